@@ -36,6 +36,7 @@ GPA_BLAS
 GPA_LAPACK
 GPA_FFTW
 GPA_ZLIB
+m4_ifdef([GPA_MPI], [GPA_MPI])
 GPA_DOXYGEN
 
 AC_CONFIG_FILES([Makefile gpuarray.pc])

@@ -19,11 +19,15 @@ include lib/codegen/local.mk
 include lib/fuse/local.mk
 include lib/array/local.mk
 include lib/ops/local.mk
+include lib/ops/comm/local.mk
+include lib/ops/conv/local.mk
 include lib/ops/custom/local.mk
 include lib/ops/fft/local.mk
 include lib/ops/index/local.mk
 include lib/ops/linalg/local.mk
+include lib/ops/nn/local.mk
 include lib/ops/sort/local.mk
 include lib/interop/local.mk
 include lib/io/local.mk
 include lib/expr/local.mk
+include lib/legacy/local.mk

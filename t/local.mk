@@ -45,3 +45,7 @@ include t/interop/local.mk
 include t/text/local.mk
 include t/modules/local.mk
 include t/install/local.mk
+include t/comm/local.mk
+include t/conv/local.mk
+include t/nn/local.mk
+include t/legacy/local.mk

@@ -14,7 +14,7 @@
 #include <gpuarray/status.h>
 
 /* Raise it with every change to this file or to core/abi/. The loader refuses any other number. */
-#define GPI_MODULE_ABI 4
+#define GPI_MODULE_ABI 5
 
 #define GPI_MODULE_SYMBOL gpuarray_module
 
@@ -191,6 +191,8 @@ typedef struct gpi_module {
     const struct gpi_fft *fft;
     const struct gpi_sort *sort;
     const struct gpi_zlib *zlib;
+    const struct gpi_dnn *dnn;
+    const struct gpi_transport *transport;
 
     /* Lets gpa_selftest() reach a library that no array operation uses: starts a copy of `count`
      * float32 elements through it, on the native stream. */

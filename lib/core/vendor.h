@@ -10,6 +10,7 @@ typedef enum gpi_role {
     GPI_ROLE_SOLVER,
     GPI_ROLE_FFT,
     GPI_ROLE_SORT,
+    GPI_ROLE_DNN,
     GPI_ROLE_COUNT
 } gpi_role;
 

@@ -1,0 +1,1 @@
+# The API of libgpuarray 0.7.

@@ -1,0 +1,1 @@
+# The other neural-network operations.
