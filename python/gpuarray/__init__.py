@@ -1,0 +1,9 @@
+"""NumPy's arrays on CUDA, OpenCL and the CPU, run as fused kernels: `import gpuarray as np`."""
+
+from gpuarray import _core
+from gpuarray._convert import *
+from gpuarray._device import *
+from gpuarray._errors import *
+from gpuarray._ndarray import *
+
+__version__ = _core.version()

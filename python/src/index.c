@@ -1,0 +1,129 @@
+/* What stands between square brackets, and reading and writing through it. */
+#include "binding.h"
+
+#include <math.h>
+
+/* Python clamps bounds to Py_ssize_t, whose lowest value would read as GPA_NONE. */
+static int64_t bound(Py_ssize_t value)
+{
+    return value == GPA_NONE ? GPA_NONE + 1 : value;
+}
+
+static bool to_item(PyObject *object, gpa_context *context, gpa_index *item)
+{
+    Py_ssize_t start = 0, stop = 0, step = 0;
+
+    if (PySlice_Check(object)) {
+        if (PySlice_Unpack(object, &start, &stop, &step) < 0)
+            return false;
+        *item = (gpa_index)GPA_STEP(bound(start), bound(stop), step);
+    } else if (object == Py_None || object == Py_Ellipsis) {
+        *item = (gpa_index){.kind = object == Py_None ? GPA_INDEX_NEWAXIS : GPA_INDEX_ELLIPSIS};
+    } else if (PyLong_CheckExact(object)) {
+        start = PyNumber_AsSsize_t(object, PyExc_IndexError);
+        if (start == -1 && PyErr_Occurred())
+            return false;
+        *item = (gpa_index)GPA_AT(start);
+    } else if (gpy_is_array(object) &&
+               gpa_isdtype(gpa_dtype_of(gpy_handle(object)), GPA_KIND_INTEGRAL | GPA_KIND_BOOL)) {
+        *item = (gpa_index)GPA_PICK(gpa_retain(gpy_handle(object)));
+    } else {
+        /* The hook gives one of the kinds above. */
+        PyObject *device = gpy_wrap_context(gpa_retain(context));
+        gpy_auto PyObject *plain = gpy_call_hook("index_item", "(ON)", object, device);
+        return plain && to_item(plain, context, item);
+    }
+    return true;
+}
+
+bool gpy_to_index(PyObject *key, gpa_context *context, gpy_index *index)
+{
+    bool several = PyTuple_Check(key);
+    Py_ssize_t count = several ? PyTuple_Size(key) : 1;
+
+    index->count = 0;
+    if (count > GPY_MAX_INDEX_ITEMS) {
+        PyErr_SetString(PyExc_IndexError, "too many indices for array");
+        return false;
+    }
+    for (; index->count < count; index->count++) {
+        PyObject *object = several ? PyTuple_GetItem(key, index->count) : key;
+        if (!to_item(object, context, &index->items[index->count])) {
+            gpy_clear_index(index);
+            return false;
+        }
+    }
+    return true;
+}
+
+void gpy_clear_index(gpy_index *index)
+{
+    while (index->count > 0)
+        gpa_release(index->items[--index->count].array);
+}
+
+static bool has(const gpy_index *index, gpa_index_kind kind)
+{
+    for (int i = 0; i < index->count; i++)
+        if (index->items[i].kind == kind)
+            return true;
+    return false;
+}
+
+PyObject *gpy_getitem(PyObject *self, PyObject *key)
+{
+    gpa_array *x = gpy_handle(self), *result = NULL;
+    gpy_index index;
+
+    if (!gpy_to_index(key, gpa_context_of(x), &index))
+        return NULL;
+    if (has(&index, GPA_INDEX_ARRAY))
+        GPY_UNLOCKED(result = gpa_getitem(x, index.count, index.items));
+    else
+        result = gpa_slice(x, index.count, index.items);
+    bool element = gpa_ndim(result) == 0 && !has(&index, GPA_INDEX_ELLIPSIS);
+    gpy_clear_index(&index);
+    if (!element)
+        return gpy_wrap_view(result, self);
+    /* As NumPy's scalar is, one element is a copy: `a[0], a[1] = a[1], a[0]` has to swap. */
+    GPY_UNLOCKED(gpa_replace(&result, gpa_copy(result)));
+    return gpy_wrap_value(result);
+}
+
+/* NumPy converts a Python number as int() or float() would, where an array is just cast. */
+static bool check_number(PyObject *value, gpa_dtype dtype)
+{
+    gpy_auto PyObject *converted = NULL;
+
+    if (PyFloat_CheckExact(value) && gpa_isdtype(dtype, GPA_KIND_INTEGRAL) &&
+        !isfinite(PyFloat_AsDouble(value)))
+        return (converted = PyNumber_Long(value)) != NULL;
+    if (PyComplex_CheckExact(value) &&
+        gpa_isdtype(dtype, GPA_KIND_INTEGRAL | GPA_KIND_REAL_FLOATING))
+        return (converted = PyNumber_Float(value)) != NULL;
+    return true;
+}
+
+int gpy_setitem(PyObject *self, PyObject *key, PyObject *value)
+{
+    gpa_array *x = gpy_handle(self);
+    gpa_dtype dtype = gpa_dtype_of(x);
+    gpa_status status = GPA_OK;
+    gpy_index index;
+
+    if (!value) {
+        PyErr_SetString(PyExc_ValueError, "cannot delete array elements");
+        return -1;
+    }
+    if (!check_number(value, dtype))
+        return -1;
+    gpa_auto gpa_array *source =
+        gpy_to_operand(value, gpa_context_of(x), !gpa_isdtype(dtype, GPA_KIND_INTEGRAL));
+    if (!source || !gpy_to_index(key, gpa_context_of(x), &index))
+        return -1;
+    GPY_UNLOCKED(status = gpa_setitem(x, index.count, index.items, source));
+    gpy_clear_index(&index);
+    if (status != GPA_OK)
+        gpy_raise();
+    return status == GPA_OK ? 0 : -1;
+}
