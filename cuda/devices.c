@@ -102,6 +102,14 @@ gpa_status devices_list(const gpi_device **list, int *count)
     return GPA_OK;
 }
 
+const gpi_device *devices_with_handle(CUdevice handle)
+{
+    for (int i = 0; i < ngpus; i++)
+        if (gpus[i].handle == handle)
+            return &devices[i];
+    return NULL;
+}
+
 static gpa_status explain_no_context(const cuda_gpu *gpu, CUresult failure)
 {
     CUresult result = CUDA_SUCCESS;

@@ -21,4 +21,7 @@ gpa_status devices_list(const gpi_device **list, int *count);
 /* The GPU behind a listed device, with its primary context; or the reason why it is unusable. */
 gpa_status devices_acquire(const gpi_device *device, const cuda_gpu **gpu);
 
+/* The listed device that the driver knows by `handle`, or NULL. */
+const gpi_device *devices_with_handle(CUdevice handle);
+
 #endif

@@ -12,6 +12,8 @@
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuCtxGetCurrent)                                                                             \
     X(cuCtxGetDevice)                                                                              \
+    X(cuCtxPopCurrent)                                                                             \
+    X(cuCtxPushCurrent)                                                                            \
     X(cuCtxSetCurrent)                                                                             \
     X(cuCtxSynchronize)                                                                            \
     X(cuDeviceGet)                                                                                 \
@@ -20,7 +22,9 @@
     X(cuDeviceGetName)                                                                             \
     X(cuDeviceGetPCIBusId)                                                                         \
     X(cuDeviceGetUuid)                                                                             \
+    X(cuDevicePrimaryCtxGetState)                                                                  \
     X(cuDevicePrimaryCtxRetain)                                                                    \
+    X(cuDevicePrimaryCtxSetFlags)                                                                  \
     X(cuDeviceTotalMem)                                                                            \
     X(cuDriverGetVersion)                                                                          \
     X(cuEventCreate)                                                                               \

@@ -4,6 +4,7 @@
 
 #include "cuda/context.h"
 #include "cuda/events.h"
+#include "cuda/native.h"
 
 #include <string.h>
 
@@ -138,4 +139,9 @@ const gpi_interop cuda_interop = {
     .share = share,
     .open_shared = open_shared,
     .close_shared = close_shared,
+    .free_bytes = native_free_bytes,
+    .stack = native_stack,
+    .set_waiting = native_set_waiting,
+    .open_stream = native_open_stream,
+    .close_stream = native_close_stream,
 };

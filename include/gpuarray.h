@@ -20,6 +20,7 @@
 #include <gpuarray/cache.h>
 #include <gpuarray/context.h>
 #include <gpuarray/create.h>
+#include <gpuarray/custom.h>
 #include <gpuarray/device.h>
 #include <gpuarray/dlpack.h>
 #include <gpuarray/dtype.h>
@@ -31,10 +32,10 @@
 #include <gpuarray/fft.h>
 #include <gpuarray/indexing.h>
 #include <gpuarray/ipc.h>
-#include <gpuarray/kernel.h>
 #include <gpuarray/linalg.h>
 #include <gpuarray/log.h>
 #include <gpuarray/manipulate.h>
+#include <gpuarray/native.h>
 #include <gpuarray/ndarray.h>
 #include <gpuarray/norm.h>
 #include <gpuarray/npy.h>

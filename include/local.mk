@@ -6,6 +6,7 @@ pkginclude_HEADERS = \
 	include/gpuarray/cache.h \
 	include/gpuarray/context.h \
 	include/gpuarray/create.h \
+	include/gpuarray/custom.h \
 	include/gpuarray/device.h \
 	include/gpuarray/dlpack.h \
 	include/gpuarray/dtype.h \
@@ -17,10 +18,10 @@ pkginclude_HEADERS = \
 	include/gpuarray/fft.h \
 	include/gpuarray/indexing.h \
 	include/gpuarray/ipc.h \
-	include/gpuarray/kernel.h \
 	include/gpuarray/linalg.h \
 	include/gpuarray/log.h \
 	include/gpuarray/manipulate.h \
+	include/gpuarray/native.h \
 	include/gpuarray/ndarray.h \
 	include/gpuarray/norm.h \
 	include/gpuarray/npy.h \

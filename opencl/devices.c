@@ -25,6 +25,7 @@ enum {
 /* Two arrays in step. */
 static gpi_device *listed;
 static opencl_device *devices;
+static int ndevices;
 
 /* A failed query leaves the variable as it was. */
 #define QUERY(id, what, variable)                                                                  \
@@ -205,13 +206,21 @@ gpa_status devices_list(const gpi_device **list, int *count)
         describe(&devices[i], &listed[i]);
     }
     *list = listed;
-    *count = found.count;
+    *count = ndevices = found.count;
     return GPA_OK;
 }
 
 opencl_device *devices_find(const gpi_device *device)
 {
     return &devices[device - listed];
+}
+
+const gpi_device *devices_with_id(cl_device_id id)
+{
+    for (int i = 0; i < ndevices; i++)
+        if (devices[i].id == id)
+            return &listed[i];
+    return NULL;
 }
 
 /* CLBlast keeps the programs that it builds for a context, and so the context itself, until the

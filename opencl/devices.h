@@ -26,6 +26,9 @@ gpa_status devices_list(const gpi_device **list, int *count);
 /* What lies behind a listed device. */
 opencl_device *devices_find(const gpi_device *device);
 
+/* The listed device that the driver knows by `id`, or NULL. */
+const gpi_device *devices_with_id(cl_device_id id);
+
 /* The context that all of our own queues on the device share. It lasts as long as the process. */
 gpa_status devices_context(opencl_device *device, cl_context *context);
 

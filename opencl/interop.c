@@ -3,6 +3,7 @@
 #include "opencl/interop.h"
 
 #include "opencl/events.h"
+#include "opencl/native.h"
 #include "opencl/queue.h"
 
 /* OpenCL has no call for pinned memory, but drivers pin a buffer that they allocate on the host,
@@ -127,4 +128,9 @@ const gpi_interop opencl_interop = {
     .hold = stream_hold,
     .rejoin = stream_rejoin,
     .inspect = inspect,
+    .free_bytes = native_free_bytes,
+    .retain_buffer = native_retain_buffer,
+    .release_buffer = native_release_buffer,
+    .open_stream = native_open_stream,
+    .close_stream = native_close_stream,
 };

@@ -5,7 +5,8 @@ module_LTLIBRARIES += modules/opencl.la
 modules_opencl_la_SOURCES = $(OPENCL_COMMON) \
 	opencl/devices.c opencl/devices.h opencl/drain.c opencl/drain.h opencl/events.c opencl/events.h \
 	opencl/icd.c opencl/icd.h opencl/interop.c opencl/interop.h \
-	opencl/kernel.c opencl/kernel.h opencl/module.c opencl/queue.c opencl/queue.h
+	opencl/kernel.c opencl/kernel.h opencl/module.c opencl/native.c opencl/native.h \
+	opencl/queue.c opencl/queue.h
 modules_opencl_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 modules_opencl_la_LDFLAGS = $(MODULE_LDFLAGS)
 modules_opencl_la_LIBADD = $(OPENCL_LIBS) $(MODULE_LIBS)

@@ -12,6 +12,10 @@ GPA_BEGIN_DECLS
 /** Sets `*path` to the folder's name, to release with free(), or to NULL if the cache is off. */
 GPA_API gpa_status gpa_cache_path(char **path);
 
+/** Makes `path` the folder for the whole process, whatever the environment says. "" turns the cache
+ *  off, and NULL goes back to the environment. A path that is too long is GPA_ERROR_VALUE. */
+GPA_API gpa_status gpa_cache_set_path(const char *path);
+
 /** The size in bytes beyond which the least recently used kernels are removed. */
 GPA_API uint64_t gpa_cache_limit(void);
 

@@ -22,6 +22,21 @@ GPA_API gpa_status gpa_ipc_export(gpa_array *x, unsigned flags, gpa_ipc_handle *
  *  Nothing orders the work of two processes: each must synchronize before it lets the other on. */
 GPA_API GPA_MUST_USE gpa_array *gpa_ipc_open(gpa_context *context, const gpa_ipc_handle *handle);
 
+/** The bytes of a `CUipcMemHandle`, which names a whole allocation, for peers that use CUDA itself.
+ */
+typedef struct gpa_ipc_native {
+    unsigned char bytes[64];
+} gpa_ipc_native;
+
+/** gpa_ipc_export() for such a peer. The first element of `x` lies `*offset` bytes into the
+ *  allocation. An empty array has none, and is GPA_ERROR_VALUE. */
+GPA_API gpa_status gpa_ipc_export_native(gpa_array *x, gpa_ipc_native *handle, size_t *offset);
+
+/** gpa_ipc_open() from such a peer: `bytes` bytes from `offset` on, as a vector of uint8. */
+GPA_API GPA_MUST_USE gpa_array *gpa_ipc_open_native(gpa_context *context,
+                                                    const gpa_ipc_native *handle, size_t offset,
+                                                    int64_t bytes);
+
 GPA_END_DECLS
 
 #endif

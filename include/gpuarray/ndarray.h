@@ -41,6 +41,10 @@ GPA_API bool gpa_is_writable(const gpa_array *x);
 /** Whether two arrays are views of one storage. They need not have an element in common. */
 GPA_API bool gpa_shares_storage(const gpa_array *a, const gpa_array *b);
 
+/** Whether a write to one may change the other: they share a storage, or memory that other code
+ *  owns may join them. It is false for arrays of different contexts. */
+GPA_API bool gpa_may_share_memory(const gpa_array *a, const gpa_array *b);
+
 /** Starts computing the arrays, together in as few kernels as possible, and does not wait:
  *  `gpa_evaluate(GPA_ARRAYS(a, b))`. It is never needed for a right result. An array that could
  *  not be computed stays pending, and may be tried again. */

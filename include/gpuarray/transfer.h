@@ -19,6 +19,10 @@ GPA_API GPA_MUST_USE gpa_array *gpa_from_host_strided(gpa_context *context, gpa_
                                                       int ndim, const int64_t *shape,
                                                       const void *data, const int64_t *strides);
 
+/** Overwrites `target` with the elements at `data`, which are in C order. It fails if those of
+ *  `target` do not take exactly `bytes` bytes. */
+GPA_API gpa_status gpa_assign_from_host(gpa_array *target, const void *data, size_t bytes);
+
 /** Computes `x`, waits, and copies its elements to `data` in C order. It fails if they do not take
  *  exactly `bytes` bytes, which catches a mistaken dtype or shape. */
 GPA_API gpa_status gpa_to_host(gpa_array *x, void *data, size_t bytes);

@@ -2,6 +2,7 @@
 #ifndef GPUARRAY_VIEW_H
 #define GPUARRAY_VIEW_H
 
+#include <gpuarray/dtype.h>
 #include <gpuarray/status.h>
 
 GPA_BEGIN_DECLS
@@ -44,6 +45,23 @@ GPA_API GPA_MUST_USE gpa_array *gpa_slice(gpa_array *x, int count, const gpa_ind
 /** The elements of `x`, in C order, under a new shape, in which one length may be -1. It is a view
  *  if the strides allow one and a copy if not; gpa_shares_storage() tells which. */
 GPA_API GPA_MUST_USE gpa_array *gpa_reshape(gpa_array *x, int ndim, const int64_t *shape);
+
+/** gpa_reshape() that never copies. If the strides allow no view, it is GPA_ERROR_VALUE. */
+GPA_API GPA_MUST_USE gpa_array *gpa_reshape_view(gpa_array *x, int ndim, const int64_t *shape);
+
+/** A view of the bytes of `x` as another dtype: NumPy's `x.view(dtype)`.
+ *
+ *  If the sizes differ, the last axis changes its length. It must exist, have no gaps and hold
+ *  whole new elements, and those must be aligned to their size; or else it is GPA_ERROR_VALUE. A
+ *  bool must be the byte 0 or 1. Unless `dtype` is that of `x`, this computes `x`, and as after
+ *  gpa_export_memory(), operations on its storage are no longer deferred. */
+GPA_API GPA_MUST_USE gpa_array *gpa_view_as(gpa_array *x, gpa_dtype dtype);
+
+/** Any view of the storage of `x`. It starts `offset` elements after the first of `x`, and its
+ *  `strides` are in elements; both may be negative. It is read-only if its elements may overlap.
+ *  One that reaches outside the storage is GPA_ERROR_INDEX. */
+GPA_API GPA_MUST_USE gpa_array *gpa_as_strided(gpa_array *x, int ndim, const int64_t *shape,
+                                               const int64_t *strides, int64_t offset);
 
 /** A view whose axis `i` is axis `axes[i]` of `x`. */
 GPA_API GPA_MUST_USE gpa_array *gpa_permute_dims(gpa_array *x, int naxes, const int *axes);

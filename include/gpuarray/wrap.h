@@ -43,6 +43,10 @@ GPA_API GPA_MUST_USE gpa_array *gpa_wrap_memory(gpa_context *context, gpa_dtype 
                                                 void *memory, size_t offset, unsigned flags,
                                                 gpa_release_function *release, void *owner);
 
+/** The whole of a `cl_mem` as a vector of uint8, which holds a reference to it. The flags and the
+ *  rules are those of gpa_wrap_memory(). Other back ends are GPA_ERROR_UNSUPPORTED. */
+GPA_API GPA_MUST_USE gpa_array *gpa_wrap_buffer(gpa_context *context, void *buffer, unsigned flags);
+
 GPA_END_DECLS
 
 #endif

@@ -6,6 +6,7 @@ libgpuarray_la_SOURCES += \
 	lib/array/defer.c lib/array/defer.h \
 	lib/array/list.c lib/array/list.h \
 	lib/array/properties.c \
+	lib/array/reinterpret.c \
 	lib/array/reshape.c \
 	lib/array/scalar.c \
 	lib/array/shape.c lib/array/shape.h \

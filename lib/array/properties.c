@@ -71,5 +71,12 @@ bool gpa_is_writable(const gpa_array *x)
 
 bool gpa_shares_storage(const gpa_array *a, const gpa_array *b)
 {
-    return a && b && a->storage && a->storage == b->storage;
+    return a && b && a->storage && b->storage &&
+           gpi_storage_root(a->storage) == gpi_storage_root(b->storage);
+}
+
+bool gpa_may_share_memory(const gpa_array *a, const gpa_array *b)
+{
+    return a && b && a->storage && gpa_context_of(a) == gpa_context_of(b) &&
+           gpi_storages_may_share(a->storage, b->storage);
 }

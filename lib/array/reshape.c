@@ -55,7 +55,7 @@ static bool restride(const gpa_array *x, gpi_geometry *geometry)
     return true;
 }
 
-gpa_array *gpa_reshape(gpa_array *x, int ndim, const int64_t *shape)
+static gpa_array *reshape(gpa_array *x, int ndim, const int64_t *shape, bool may_copy)
 {
     int64_t resolved[GPA_MAX_DIMS];
     gpi_geometry geometry;
@@ -65,8 +65,23 @@ gpa_array *gpa_reshape(gpa_array *x, int ndim, const int64_t *shape)
     gpi_dense_geometry(&geometry, ndim, resolved, NULL);
     if (x->size == 0 || restride(x, &geometry))
         return gpi_array_view(x, &geometry);
+    if (!may_copy)
+        return GPI_FAIL_NULL(
+            GPA_ERROR_VALUE, "reshape: shape %s with strides %s cannot become %s without a copy",
+            gpi_format_shape(x->ndim, x->shape).text, gpi_format_shape(x->ndim, x->strides).text,
+            gpi_format_shape(ndim, resolved).text);
 
     gpa_auto gpa_array *copy = gpa_ascontiguous(x);
     gpi_dense_geometry(&geometry, ndim, resolved, NULL);
     return copy ? gpi_array_view(copy, &geometry) : NULL;
+}
+
+gpa_array *gpa_reshape(gpa_array *x, int ndim, const int64_t *shape)
+{
+    return reshape(x, ndim, shape, true);
+}
+
+gpa_array *gpa_reshape_view(gpa_array *x, int ndim, const int64_t *shape)
+{
+    return reshape(x, ndim, shape, false);
 }

@@ -17,6 +17,9 @@ void gpi_geometry_narrow(gpi_geometry *geometry, int axis, int64_t start, int64_
 
 void gpi_geometry_flip(gpi_geometry *geometry, int axis);
 
+/* Whether two of its elements may be one. */
+bool gpi_may_overlap(const gpi_geometry *geometry);
+
 /* A view of `x` narrowed so. NULL passes through. */
 gpa_array *gpi_narrow(const gpa_array *x, int axis, int64_t start, int64_t length);
 

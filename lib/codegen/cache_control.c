@@ -42,6 +42,16 @@ gpa_status gpa_cache_path(char **path)
     return GPA_OK;
 }
 
+gpa_status gpa_cache_set_path(const char *path)
+{
+    if (path && strlen(path) >= PATH_MAX)
+        return gpi_fail(GPA_ERROR_VALUE,
+                        "cache_set_path: the path has %zu bytes, and %d are allowed", strlen(path),
+                        PATH_MAX - 1);
+    gpi_cache_folder_choose(path);
+    return GPA_OK;
+}
+
 uint64_t gpa_cache_limit(void)
 {
     return GPI_CACHE_LIMIT;

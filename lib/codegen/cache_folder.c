@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,11 +41,32 @@ typedef struct listing {
     uint64_t bytes;
 } listing;
 
+static struct {
+    pthread_mutex_t lock;
+    atomic_bool is_set;
+    char path[PATH_MAX];
+} chosen = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void gpi_cache_folder_choose(const char *path)
+{
+    pthread_mutex_lock(&chosen.lock);
+    if (path)
+        snprintf(chosen.path, sizeof chosen.path, "%s", path);
+    chosen.is_set = path != NULL;
+    pthread_mutex_unlock(&chosen.lock);
+}
+
 static bool locate(location *place)
 {
     const char *base = secure_getenv("GPUARRAY_CACHE_PATH"), *rest = "";
 
     place->given = 0;
+    if (chosen.is_set) {
+        pthread_mutex_lock(&chosen.lock);
+        memcpy(place->path, chosen.path, sizeof chosen.path);
+        pthread_mutex_unlock(&chosen.lock);
+        return place->path[0] != '\0';
+    }
     if (!base) {
         base = secure_getenv("XDG_CACHE_HOME");
         rest = "/gpuarray";

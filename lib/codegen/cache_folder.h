@@ -20,6 +20,9 @@ typedef struct gpi_cache_usage {
     uint64_t entries, bytes;
 } gpi_cache_usage;
 
+/* Puts a path shorter than PATH_MAX in the place of the environment's, or with NULL, stops. */
+void gpi_cache_folder_choose(const char *path);
+
 /* The folder that the environment names now; false if the cache is off. */
 bool gpi_cache_folder_path(char path[PATH_MAX]);
 

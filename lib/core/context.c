@@ -73,6 +73,8 @@ static void destroy(void *handle)
     gpi_pool_trim(context);
     if (!context->forked)
         context->backend->close(context->queue);
+    if (!context->forked && context->close_stream)
+        context->close_stream(context->native.context, context->native.stream);
     pthread_mutex_destroy(&context->vendor_lock);
     pthread_mutex_destroy(&context->lock);
     free(context);

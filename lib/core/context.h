@@ -31,6 +31,8 @@ struct gpa_context {
     const gpi_device *device;
     gpi_queue *queue;
     gpi_native native;
+    /* Unless it is NULL, the stream was made for the context, and this ends it. */
+    void (*close_stream)(void *native_context, void *stream);
     bool shared; /* It is what gpa_context_open() gives, and lives as long as the process. */
     /* Its work items run one after another, as on a CPU, and want long runs of their own. */
     bool serial;

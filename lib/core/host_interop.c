@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static gpa_status record(gpi_endpoint at, bool timed, void **event)
 {
@@ -72,6 +73,13 @@ static gpa_status start_download(gpi_endpoint at, void *to, gpi_memory from, siz
     return gpi_host_backend.download(at.queue, to, from, offset, bytes);
 }
 
+static gpa_status free_bytes(gpi_endpoint at, uint64_t *bytes)
+{
+    (void)at;
+    *bytes = (uint64_t)sysconf(_SC_AVPHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    return GPA_OK;
+}
+
 const gpi_interop gpi_host_interop = {
     .record = record,
     .forget = forget,
@@ -82,4 +90,5 @@ const gpi_interop gpi_host_interop = {
     .unpin = unpin,
     .start_upload = start_upload,
     .start_download = start_download,
+    .free_bytes = free_bytes,
 };

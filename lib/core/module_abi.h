@@ -14,7 +14,7 @@
 #include <gpuarray/status.h>
 
 /* Raise it with every change to this file or to core/abi/. The loader refuses any other number. */
-#define GPI_MODULE_ABI 5
+#define GPI_MODULE_ABI 6
 
 #define GPI_MODULE_SYMBOL gpuarray_module
 

@@ -43,6 +43,8 @@ static gpi_storage *wrap(gpa_context *context, gpi_value *value)
     storage->value = value;
     storage->exported = false;
     storage->owner = NULL;
+    storage->first = 0;
+    storage->root = NULL;
     gpi_value_bind(context, value);
     if (composite_depth == 0)
         gpi_value_publish(context, value);
@@ -81,6 +83,27 @@ gpi_storage *gpi_storage_import(gpa_context *context, gpa_dtype dtype, int64_t s
     }
     gpi_unlock(context);
     return storage;
+}
+
+gpi_storage *gpi_storage_alias(gpi_storage *storage, gpa_dtype dtype)
+{
+    gpi_storage *root = gpi_storage_root(storage);
+    int old_size = gpi_itemsize(root->dtype), size = gpi_itemsize(dtype);
+    gpi_loan loan = {0};
+
+    if (root->dtype == dtype)
+        return gpa_retain(root);
+    if (gpi_storage_borrow(root, GPI_TO_EXPORT, &loan) != GPA_OK)
+        return NULL;
+    gpi_storage *alias =
+        gpi_storage_import(root->context, dtype, root->size * old_size / size, loan.memory, root);
+    if (alias) {
+        alias->root = root;
+        alias->first = (int)gpi_ceil_div((int64_t)root->first * old_size, size);
+        alias->value->in_pool = loan.value->buffer->bytes > 0;
+    }
+    gpi_storage_return(&loan);
+    return alias;
 }
 
 gpi_storage *gpi_storage_defer(gpa_context *context, const gpi_request *request)

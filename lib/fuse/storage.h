@@ -15,7 +15,14 @@ typedef struct gpi_storage {
     struct gpi_value *value;
     bool exported; /* Other code has its pointer, and may read or change it at any time. */
     void *owner;   /* The handle that keeps imported memory alive, or NULL. */
+    int first;     /* Imported memory may start at this element, for the sake of alignment. */
+    struct gpi_storage *root; /* For an alias, the storage whose memory it is; or NULL. */
 } gpi_storage;
+
+static inline gpi_storage *gpi_storage_root(gpi_storage *storage)
+{
+    return storage->root ? storage->root : storage;
+}
 
 typedef enum gpi_origin {
     GPI_FROM_STORAGE,  /* The element at the position that the offset and strides give. */
@@ -78,6 +85,10 @@ gpi_storage *gpi_storage_allocate(gpa_context *context, gpa_dtype dtype, int64_t
  * memory may still be queued by then. */
 gpi_storage *gpi_storage_import(gpa_context *context, gpa_dtype dtype, int64_t size,
                                 gpi_memory memory, void *owner);
+
+/* A storage that reads the memory of another, which has room for an element, as `dtype`. It exports
+ * that one. */
+gpi_storage *gpi_storage_alias(gpi_storage *storage, gpa_dtype dtype);
 
 /* A storage that holds the request's result, to be computed when it is needed. */
 gpi_storage *gpi_storage_defer(gpa_context *context, const gpi_request *request);

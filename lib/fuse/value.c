@@ -51,7 +51,7 @@ static gpi_value *create(gpa_context *context, gpa_dtype dtype, int64_t size, in
     gpi_list_init(&value->readers);
     value->pins = 1;
     value->bound = value->published = value->pending = value->trivial = value->urgent = false;
-    value->exported = false;
+    value->exported = value->in_pool = false;
     gpi_taint_init(&value->taint);
     value->count = value->weight = 0;
     value->target = NULL;
@@ -298,9 +298,10 @@ gpi_buffer *gpi_value_surrender(gpa_context *context, gpi_value *value)
 
 bool gpi_values_may_alias(const gpa_context *context, const gpi_value *a, const gpi_value *b)
 {
-    if (!a->exported || !b->exported || !a->buffer || !b->buffer ||
-        (a->buffer->bytes > 0 && b->buffer->bytes > 0))
+    if (!a->exported || !b->exported || !a->buffer || !b->buffer)
         return false;
+    if ((a->buffer->bytes > 0 || a->in_pool) && (b->buffer->bytes > 0 || b->in_pool))
+        return a->buffer->memory == b->buffer->memory;
     if (context->backend->dialect == GPI_DIALECT_OPENCL) /* One may be a sub-buffer. */
         return true;
     uintptr_t first = (uintptr_t)a->buffer->memory, second = (uintptr_t)b->buffer->memory;

@@ -34,6 +34,7 @@ struct gpi_value {
     bool bound;     /* A storage refers to it. */
     bool published; /* The storage is the user's, not a temporary inside one operation. */
     bool exported;  /* As its storage is. */
+    bool in_pool;   /* Its memory is imported, but is another value's buffer from the pool. */
     gpi_taint taint;
 
     /* The expression, as in gpi_request but with dimensions merged where the strides allow. */

@@ -24,13 +24,15 @@ typedef struct description {
 
 _Static_assert(sizeof(description) <= sizeof(gpa_ipc_handle), "a description fits in a handle");
 
+_Static_assert(sizeof(gpi_shared) == sizeof(gpa_ipc_native), "both are a CUipcMemHandle");
+
 typedef struct mapping {
     gpa_context *context;
     gpi_memory memory; /* NULL for an empty array. */
 } mapping;
 
 static gpa_status check_shares(const char *operation, const gpa_context *context,
-                               const gpa_ipc_handle *handle)
+                               const void *handle)
 {
     if (gpi_check_usable(operation, context))
         return gpa_error_status();
@@ -91,6 +93,23 @@ gpa_status gpa_ipc_export(gpa_array *x, unsigned flags, gpa_ipc_handle *handle)
     return GPA_OK;
 }
 
+gpa_status gpa_ipc_export_native(gpa_array *x, gpa_ipc_native *handle, size_t *offset)
+{
+    description d = {.offset = 0};
+
+    if (gpi_check_array("ipc_export", x) || check_shares("ipc_export", gpi_context_of(x), handle))
+        return gpa_error_status();
+    if (!offset || x->size == 0)
+        return gpi_fail(GPA_ERROR_VALUE, "ipc_export: %s",
+                        offset ? "an empty array has no memory" : "the offset pointer is NULL");
+    gpa_status status = share(x, &d);
+    if (status == GPA_OK) {
+        memcpy(handle, &d.shared, sizeof *handle);
+        *offset = d.offset;
+    }
+    return status;
+}
+
 static void unmap(void *argument)
 {
     mapping *m = argument;
@@ -124,28 +143,48 @@ static gpa_status map(mapping *m, const description *d)
                      interop->open_shared(gpi_endpoint_of(m->context), &d->shared, &m->memory));
 }
 
-gpa_array *gpa_ipc_open(gpa_context *context, const gpa_ipc_handle *handle)
+static gpa_array *open_described(gpa_context *context, const description *d)
 {
-    description d;
     gpa_array *x = NULL;
-
-    if (check_shares("ipc_open", context, handle))
-        return NULL;
-    memcpy(&d, handle, sizeof d);
-    if (check_description(context, &d))
-        return NULL;
     mapping *m = malloc(sizeof *m);
+
     if (!m) {
         gpi_fail_host_memory();
         return NULL;
     }
     *m = (mapping){.context = gpa_retain(context)};
-    if (map(m, &d) == GPA_OK)
+    if (map(m, d) == GPA_OK)
         x = gpi_wrap("ipc_open", context,
-                     &(gpi_foreign){(gpa_dtype)d.dtype, d.ndim, d.shape, d.strides, m->memory,
-                                    d.offset, d.writable ? 0 : GPA_SHARE_READ_ONLY, NULL, unmap,
+                     &(gpi_foreign){(gpa_dtype)d->dtype, d->ndim, d->shape, d->strides, m->memory,
+                                    d->offset, d->writable ? 0 : GPA_SHARE_READ_ONLY, NULL, unmap,
                                     m});
     if (!x)
         unmap(m);
     return x;
+}
+
+gpa_array *gpa_ipc_open(gpa_context *context, const gpa_ipc_handle *handle)
+{
+    description d;
+
+    if (check_shares("ipc_open", context, handle))
+        return NULL;
+    memcpy(&d, handle, sizeof d);
+    return check_description(context, &d) ? NULL : open_described(context, &d);
+}
+
+gpa_array *gpa_ipc_open_native(gpa_context *context, const gpa_ipc_native *handle, size_t offset,
+                               int64_t bytes)
+{
+    description d = {.dtype = GPA_UINT8,
+                     .ndim = 1,
+                     .writable = true,
+                     .offset = offset,
+                     .shape = {bytes},
+                     .strides = {1}};
+
+    if (check_shares("ipc_open", context, handle))
+        return NULL;
+    memcpy(&d.shared, handle, sizeof d.shared);
+    return open_described(context, &d);
 }

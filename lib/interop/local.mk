@@ -6,6 +6,7 @@ libgpuarray_la_SOURCES += \
 	lib/interop/dlpack_types.c lib/interop/dlpack_types.h \
 	lib/interop/event.c \
 	lib/interop/ipc.c \
+	lib/interop/native.c \
 	lib/interop/owner.c lib/interop/owner.h \
 	lib/interop/pinned.c \
 	lib/interop/wrap.c lib/interop/wrap.h

@@ -4,6 +4,7 @@
 
 #include "array/create.h"
 #include "array/shape.h"
+#include "array/view.h"
 #include "core/arith.h"
 #include "interop/owner.h"
 
@@ -70,20 +71,6 @@ static gpa_status locate(const char *operation, const gpa_context *context,
     return GPA_OK;
 }
 
-/* Elements are surely distinct if each axis steps past all that the finer ones span. */
-static bool may_overlap(const gpi_geometry *g)
-{
-    for (int axis = 0; axis < g->ndim; axis++) {
-        int64_t stride = gpi_abs(g->strides[axis]), finer = 0;
-        for (int other = 0; other < g->ndim; other++)
-            if (other != axis && gpi_abs(g->strides[other]) <= stride)
-                finer += gpi_abs(g->strides[other]) * (g->shape[other] - 1);
-        if (g->shape[axis] > 1 && stride <= finer)
-            return true;
-    }
-    return false;
-}
-
 static gpa_array *import(const char *operation, gpa_context *context, const gpi_foreign *foreign,
                          gpi_owner *owner, extent *e)
 {
@@ -91,7 +78,7 @@ static gpa_array *import(const char *operation, gpa_context *context, const gpi_
 
     if (measure(operation, foreign, e) || locate(operation, context, foreign, e))
         return NULL;
-    bool writable = !may_overlap(&e->geometry);
+    bool writable = !gpi_may_overlap(&e->geometry);
     if (interop->inspect &&
         gpi_named(operation, interop->inspect(gpi_endpoint_of(context), e->memory, (size_t)e->first,
                                               (size_t)e->end, &writable)))
@@ -102,8 +89,11 @@ static gpa_array *import(const char *operation, gpa_context *context, const gpi_
     int64_t size = e->end / gpi_itemsize(foreign->dtype);
     gpa_array *x = gpi_array_new(
         gpi_storage_import(context, foreign->dtype, size, e->memory, owner), &e->geometry);
-    if (x)
-        x->writable = writable;
+    if (!x)
+        return NULL;
+    x->writable = writable;
+    if (context->backend->dialect != GPI_DIALECT_OPENCL)
+        x->storage->first = (int)e->first / gpi_itemsize(foreign->dtype);
     return x;
 }
 
@@ -147,4 +137,30 @@ gpa_array *gpa_wrap_memory(gpa_context *context, gpa_dtype dtype, int ndim, cons
     return gpi_wrap("wrap_memory", context,
                     &(gpi_foreign){dtype, ndim, shape, strides, memory, offset, flags, pinned_for,
                                    release, owner});
+}
+
+gpa_array *gpa_wrap_buffer(gpa_context *context, void *buffer, unsigned flags)
+{
+    size_t bytes;
+
+    if (gpi_check_usable("wrap_buffer", context) ||
+        gpi_check_flags("wrap_buffer", flags, GPA_SHARE_READ_ONLY | GPA_SHARE_NO_WAIT))
+        return NULL;
+    const gpi_interop *interop = gpi_interop_of(context);
+    if (!interop->retain_buffer)
+        return GPI_FAIL_NULL(GPA_ERROR_UNSUPPORTED,
+                             "wrap_buffer: only OpenCL has buffers, and the device is %s; use "
+                             "gpa_wrap_memory",
+                             context->device->info.name);
+    if (!buffer)
+        return GPI_FAIL_NULL(GPA_ERROR_VALUE, "wrap_buffer: the buffer is NULL");
+    if (gpi_named("wrap_buffer", interop->retain_buffer(buffer, &bytes)))
+        return NULL;
+
+    gpa_array *x = gpi_wrap("wrap_buffer", context,
+                            &(gpi_foreign){GPA_UINT8, GPA_SHAPE((int64_t)bytes), NULL, buffer, 0,
+                                           flags, NULL, interop->release_buffer, buffer});
+    if (!x)
+        interop->release_buffer(buffer);
+    return x;
 }

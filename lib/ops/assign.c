@@ -4,6 +4,9 @@
 
 #include "array/create.h"
 #include "array/defer.h"
+#include "array/transfer.h"
+
+#include <inttypes.h>
 
 gpa_status gpi_check_target(const char *operation, const gpa_array *target)
 {
@@ -35,6 +38,44 @@ gpa_status gpa_assign(gpa_array *target, gpa_array *value)
 {
     gpa_status status = value ? gpi_check_target("assign", target) : gpi_fail_null_handle("assign");
     return status == GPA_OK ? assign("assign", target, value) : status;
+}
+
+static gpa_status upload(gpa_array *target, const void *data, size_t bytes)
+{
+    gpa_context *context = gpi_context_of(target);
+    gpi_loan loan = {0};
+
+    gpa_status status = gpi_storage_borrow(target->storage, GPI_TO_WRITE, &loan);
+    if (status == GPA_OK)
+        status = context->backend->upload(context->queue, loan.memory, gpi_byte_offset(target),
+                                          data, bytes);
+    if (status == GPA_OK && target->size == target->storage->size)
+        gpi_storage_overwritten(1, &loan);
+    gpi_storage_return(&loan);
+    return status;
+}
+
+gpa_status gpa_assign_from_host(gpa_array *target, const void *data, size_t bytes)
+{
+    static const char operation[] = "assign_from_host";
+
+    if (gpi_check_target(operation, target))
+        return gpa_error_status();
+    int64_t wanted = target->size * gpi_itemsize(target->dtype);
+    if (bytes != (size_t)wanted)
+        return gpi_fail(GPA_ERROR_VALUE, "%s: shape %s of %s takes %" PRId64 " bytes, not %zu",
+                        operation, gpi_format_shape(target->ndim, target->shape).text,
+                        gpi_dtypes[target->dtype].name, wanted, bytes);
+    if (bytes == 0)
+        return GPA_OK;
+    if (!data)
+        return gpi_fail(GPA_ERROR_VALUE, "%s: the data pointer is NULL", operation);
+    if (gpa_is_contiguous(target))
+        return upload(target, data, bytes);
+
+    gpa_auto gpa_array *copy =
+        gpa_from_host(gpi_context_of(target), target->dtype, target->ndim, target->shape, data);
+    return copy ? gpi_write(operation, target, copy) : gpa_error_status();
 }
 
 /* Unlike a plain assignment, an output may not drop leading axes of length 1. */

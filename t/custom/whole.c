@@ -130,6 +130,42 @@ static void one_native_source_may_have_several_entries(gpa_context *context)
     CHECK_INT(gpa_context_stat(context, GPA_STAT_KERNELS_LAUNCHED), before + 1);
 }
 
+#define FOR_BOTH_BACK_ENDS                                                                         \
+    "#ifdef __CUDACC_RTC__\n#define __kernel extern \"C\" __global__\n#define __global\n#endif\n"
+
+static void native_source_takes_a_struct_by_value(gpa_context *context)
+{
+    const gpa_grid grid = {1, {1}, {1}, 0};
+
+    if (!has_compiler(context))
+        return;
+    gpa_kernel *kernel = keep(gpa_native_kernel(
+        context, "unpack", GPA_PARAMETERS(GPA_BYTES("t"), GPA_OUT("y", GPA_INT32)),
+        FOR_BOTH_BACK_ENDS
+        "typedef struct { int a, b, c; } triple;\n"
+        "__kernel void unpack(triple t, __global int *y) { *y = t.a * t.b + t.c; }",
+        0));
+    gpa_context *cpu = keep(gpa_context_open("cpu"));
+    gpa_array *y = VECTOR(context, GPA_INT32, 0);
+    CHECK_OK(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(VECTOR(cpu, GPA_INT32, 3, 4, 5), y)));
+    CHECK_VALUES(y, 17);
+    CHECK_FAILS(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(y, y)), GPA_ERROR_VALUE, "on cpu");
+    CHECK_FAILS(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(COUNTING(cpu, 1025), y)),
+                GPA_ERROR_VALUE, "over 4096 bytes");
+    CHECK_FAILS(gpa_whole_kernel(context, "k", GPA_PARAMETERS(GPA_BYTES("t")), "", NULL),
+                GPA_ERROR_VALUE, "only gpa_native_kernel");
+}
+
+static void an_error_is_listed_under_the_name_that_the_source_gives_it(gpa_context *context)
+{
+    if (has_compiler(context))
+        CHECK_FAILS(gpa_native_kernel(context, "k", 0, NULL,
+                                      FOR_BOTH_BACK_ENDS "#line 40 \"mine\"\n"
+                                                         "__kernel void k() { missing = 1; }",
+                                      0),
+                    GPA_ERROR_COMPILE, "mine:\n   40 | __kernel void k()");
+}
+
 int main(int argc, char **argv)
 {
     static const test tests[] = {
@@ -140,6 +176,8 @@ int main(int argc, char **argv)
         TEST(a_launch_may_go_up_to_its_limits),
         TEST(native_source_takes_pointers_scalars_and_local_memory),
         TEST(one_native_source_may_have_several_entries),
+        TEST(native_source_takes_a_struct_by_value),
+        TEST(an_error_is_listed_under_the_name_that_the_source_gives_it),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

@@ -102,6 +102,24 @@ static void an_empty_array_travels_without_memory(gpa_context *context)
     CHECK_SHAPE(keep(gpa_ipc_open(context, &handle)), 3, 0);
 }
 
+static void a_native_handle_comes_with_the_offset_in_its_allocation(gpa_context *context)
+{
+    gpa_array *x = INTS(context, 1, 2, 3);
+    gpa_ipc_native handle = {0};
+    size_t whole = 0, part = 0;
+
+    if (!runs_on(context, "cuda")) {
+        CHECK_FAILS(gpa_ipc_export_native(x, &handle, &whole), GPA_ERROR_UNSUPPORTED, "only CUDA");
+        CHECK_FAILS(gpa_ipc_open_native(context, &handle, 0, 4), GPA_ERROR_UNSUPPORTED, "CUDA");
+        return;
+    }
+    CHECK_OK(gpa_ipc_export_native(x, &handle, &whole));
+    CHECK_OK(gpa_ipc_export_native(keep(GPA_EXPR("x[2:]", x)), &handle, &part));
+    CHECK_INT((int64_t)(part - whole), 8);
+    CHECK_FAILS(gpa_ipc_export_native(keep(GPA_EXPR("x[:0]", x)), &handle, &part), GPA_ERROR_VALUE,
+                "empty");
+}
+
 static void what_cannot_be_shared_is_refused_by_name(gpa_context *context)
 {
     gpa_array *x = INTS(context, 1);
@@ -139,6 +157,7 @@ int main(int argc, char **argv)
         TEST(another_process_reads_and_writes_a_view),
         TEST(wrapped_memory_is_found_within_its_allocation_and_may_be_read_only),
         TEST(an_empty_array_travels_without_memory),
+        TEST(a_native_handle_comes_with_the_offset_in_its_allocation),
         TEST(what_cannot_be_shared_is_refused_by_name),
         TEST(memory_of_another_gpu_is_refused),
     };

@@ -8,6 +8,7 @@ C_TESTS += \
 	t/interop/event.t \
 	t/interop/ipc.t \
 	t/interop/large_files.t \
+	t/interop/native.t \
 	t/interop/npz.t \
 	t/interop/npz_damaged.t \
 	t/interop/pinned.t \
@@ -17,6 +18,7 @@ t_interop_dlpack_t_LDADD = $(INTEROP_LDADD)
 t_interop_event_t_LDADD = $(INTEROP_LDADD)
 t_interop_ipc_t_LDADD = $(INTEROP_LDADD)
 t_interop_large_files_t_LDADD = $(INTEROP_LDADD)
+t_interop_native_t_LDADD = $(INTEROP_LDADD)
 t_interop_npz_t_LDADD = $(INTEROP_LDADD)
 t_interop_npz_damaged_t_LDADD = $(INTEROP_LDADD)
 t_interop_pinned_t_LDADD = $(INTEROP_LDADD)

@@ -27,6 +27,7 @@ check "wrapped memory" passes wrap.t strides_of_either_sign_reach_the_owners_ele
     overlap_between_storages_gives_the_eager_result
 check "DLPack" passes dlpack.t pending_empty_and_zero_dimensional_arrays_go_round \
     a_copy_is_marked_and_is_the_consumers_own
+check "the driver's own context" passes native.t
 check "memory shared between processes" passes ipc.t
 check "a refusal to pin names the size" says 0 "empty_pinned: CUDA cannot pin 16 bytes" -- \
     with STANDIN_CUDA_PINNING=0 "$top_builddir/t/interop/pinned.t" views_of_one_pinned_array_may_overlap

@@ -5,6 +5,8 @@
 
 #include "core/module_abi.h"
 
+#include <gpuarray/native.h>
+
 /* What gpi_memory promises. */
 #define GPI_MEMORY_ALIGNMENT 64
 
@@ -49,6 +51,9 @@ typedef struct gpi_interop {
     gpa_status (*start_download)(gpi_endpoint at, void *to, gpi_memory from, size_t offset,
                                  size_t bytes);
 
+    /* Device memory that is not in use, as far as the driver tells. */
+    gpa_status (*free_bytes)(gpi_endpoint at, uint64_t *bytes);
+
     /* The CPU, which has no streams and cannot tell whose memory is whose, has none of the rest. */
 
     /* Makes later work on the stream wait for an event from any queue of this back end. */
@@ -70,6 +75,18 @@ typedef struct gpi_interop {
     gpa_status (*share)(gpi_endpoint at, gpi_memory memory, gpi_shared *shared, size_t *offset);
     gpa_status (*open_shared)(gpi_endpoint at, const gpi_shared *shared, gpi_memory *memory);
     void (*close_shared)(gpi_endpoint at, gpi_memory memory);
+    /* Pushes the context on the thread's stack of current ones, or pops it. */
+    gpa_status (*stack)(gpi_endpoint at, bool push);
+    gpa_status (*set_waiting)(gpi_endpoint at, gpa_waiting waiting);
+
+    /* Only OpenCL has these, which count references to a cl_mem. */
+    gpa_status (*retain_buffer)(gpi_memory memory, size_t *bytes);
+    void (*release_buffer)(gpi_memory memory);
+
+    /* A new stream in the vendor's context, and the device that it is on. */
+    gpa_status (*open_stream)(void *context, bool blocking, const gpi_device **device,
+                              void **stream);
+    void (*close_stream)(void *context, void *stream);
 } gpi_interop;
 
 #endif

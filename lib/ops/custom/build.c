@@ -4,12 +4,14 @@
 
 #include "codegen/preamble.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The rest of a message is kept for the user's lines. */
 #define LOG_BYTES (GPI_MESSAGE_MAX * 5 / 8)
 #define LINE_BYTES 120
+#define NAME_BYTES 128
 
 /* Lines shown on each side of one that the log cites. */
 #define CONTEXT_LINES 2
@@ -62,45 +64,57 @@ static bool cites(const char *log, const char *name, long line)
     return false;
 }
 
+/* A line, as #line directives name it. */
+typedef struct place {
+    char name[NAME_BYTES];
+    long number;
+} place;
+
+/* Moves from the line at `text` to the next, and returns that. */
+static const char *advance(place *at, const char *text)
+{
+    static const char directive[] = "#line ";
+
+    at->number++;
+    if (strncmp(text, directive, strlen(directive)) == 0) {
+        char *end;
+        at->number = strtol(text + strlen(directive), &end, 10) & INT32_MAX;
+        if (strncmp(end, " \"", 2) == 0 && strcspn(end + 2, "\"\n") > 0)
+            snprintf(at->name, sizeof at->name, "%.*s", (int)strcspn(end + 2, "\"\n"), end + 2);
+    }
+    text += strcspn(text, "\n");
+    return text + (*text == '\n');
+}
+
 /* Numbers the lines of a section that are near those which the log cites, or all if it is NULL. */
 static void list_section(gpi_text *listing, const char *name, const char *text, const char *log)
 {
-    long shown = 0;
+    place at = {.number = 1}, shown = {.name = ""};
 
-    for (long line = 1; text && *text && listing->length < GPI_MESSAGE_MAX; line++) {
+    snprintf(at.name, sizeof at.name, "%s", name);
+    for (; text && *text && listing->length < GPI_MESSAGE_MAX; text = advance(&at, text)) {
         size_t length = strcspn(text, "\n");
-        if (!log || cites(log, name, line)) {
-            if (shown == 0)
-                gpi_text_printf(listing, "\n%s:", name);
-            else if (shown < line - 1)
-                gpi_text_puts(listing, "\n  ...");
-            gpi_text_printf(listing, "\n%5ld | %.*s%s", line,
-                            length > LINE_BYTES ? LINE_BYTES : (int)length, text,
-                            length > LINE_BYTES ? " ..." : "");
-            shown = line;
-        }
-        text += length + (text[length] == '\n');
+        if (log && !cites(log, at.name, at.number))
+            continue;
+        if (strcmp(shown.name, at.name) != 0)
+            gpi_text_printf(listing, "\n%s:", at.name);
+        else if (shown.number < at.number - 1)
+            gpi_text_puts(listing, "\n  ...");
+        gpi_text_printf(listing, "\n%5ld | %.*s%s", at.number,
+                        length > LINE_BYTES ? LINE_BYTES : (int)length, text,
+                        length > LINE_BYTES ? " ..." : "");
+        shown = at;
     }
 }
 
 /* Writes the name and number that the #line directives of a source give to one of its lines. */
 static void write_place(gpi_text *text, const char *source, long wanted)
 {
-    static const char directive[] = "#line ";
-    const char *name = "generated";
-    long number = 1;
+    place at = {"generated", 1};
 
-    for (long line = 1; line < wanted && *source; line++) {
-        number++;
-        if (strncmp(source, directive, strlen(directive)) == 0) {
-            char *end;
-            number = strtol(source + strlen(directive), &end, 10) & INT32_MAX;
-            name = strncmp(end, " \"", 2) == 0 ? end + 2 : name;
-        }
-        source += strcspn(source, "\n");
-        source += *source == '\n';
-    }
-    gpi_text_printf(text, "%.*s:%ld", (int)strcspn(name, "\"\n"), name, number);
+    for (long line = 1; line < wanted && *source; line++)
+        source = advance(&at, source);
+    gpi_text_printf(text, "%s:%ld", at.name, at.number);
 }
 
 /* The last error, from malloc. NVIDIA's OpenCL compiler ignores #line in its log, and cites the

@@ -37,6 +37,10 @@ static gpa_status check_argument(const gpa_kernel *kernel, const gpa_parameter *
     }
     if (scalar)
         return gpi_fail(GPA_ERROR_VALUE, ": needs a weak scalar, not an array");
+    if (parameter->kind == GPA_PARAMETER_BYTES)
+        return x->storage && x->size > 0 && gpi_context_of(x)->backend->dialect == GPI_DIALECT_NONE
+                   ? GPA_OK
+                   : gpi_fail(GPA_ERROR_VALUE, ": needs an array on cpu that is not empty");
 
     gpa_status status =
         gpi_is_written(parameter) ? gpi_check_target("", x) : gpi_check_array("", x);

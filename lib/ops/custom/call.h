@@ -47,7 +47,8 @@ gpa_status gpi_call_end(gpi_call *call, gpa_status status, gpa_array **results);
 
 static inline bool gpi_call_has_array(const gpi_call *call, int number)
 {
-    return call->used[number] && call->used[number]->storage;
+    return call->used[number] && call->used[number]->storage &&
+           call->kernel->parameters[number].kind != GPA_PARAMETER_BYTES;
 }
 
 #endif

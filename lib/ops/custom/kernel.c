@@ -30,12 +30,16 @@ static gpa_status check_parameter(const gpa_context *context, const gpi_definiti
     const gpa_parameter *parameter = &d->parameters[number];
     bool native = d->kind == GPI_CUSTOM_NATIVE, local = parameter->kind == GPA_PARAMETER_LOCAL;
 
-    if ((unsigned)parameter->kind > GPA_PARAMETER_LOCAL)
+    if ((unsigned)parameter->kind > GPA_PARAMETER_BYTES)
         return gpi_fail(GPA_ERROR_VALUE, "%s: parameter %d is of the unknown kind %d", operation,
                         number, (int)parameter->kind);
     if (local && d->kind != GPI_CUSTOM_WHOLE)
         return gpi_fail(GPA_ERROR_VALUE,
                         "%s: parameter %d is GPA_LOCAL, which only gpa_whole_kernel takes",
+                        operation, number);
+    if (!native && parameter->kind == GPA_PARAMETER_BYTES)
+        return gpi_fail(GPA_ERROR_VALUE,
+                        "%s: parameter %d is GPA_BYTES, which only gpa_native_kernel takes",
                         operation, number);
     if (!native &&
         gpi_check_parameter_name(operation, parameter->name, d->kind == GPI_CUSTOM_REDUCTION))

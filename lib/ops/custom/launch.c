@@ -8,6 +8,9 @@
 
 #include <inttypes.h>
 
+/* What every CUDA driver takes for all of a kernel's parameters. */
+#define MOST_BYTES 4096
+
 typedef union argument {
     gpi_constant value;
     gpi_memory memory;
@@ -83,17 +86,46 @@ static bool needs_copy(const gpa_kernel *kernel, const gpa_array *x)
     return x->size > 0 && (!gpa_is_contiguous(x) || (starts_buffer && x->offset != 0));
 }
 
+/* The arguments that are passed as bytes. The spare half is for a CUDA function that reads more of
+ * one than it was given. */
+typedef struct passed_bytes {
+    size_t used;
+    char data[2 * MOST_BYTES];
+} passed_bytes;
+
+static gpa_status fetch_bytes(const gpi_call *call, int number, passed_bytes *all, void **value,
+                              size_t *size)
+{
+    gpa_array *x = call->used[number];
+
+    *value = all->data + all->used;
+    *size = (size_t)(x->size * gpi_itemsize(x->dtype));
+    if (*size > MOST_BYTES - all->used)
+        return gpi_fail(GPA_ERROR_VALUE, "%s: the arguments up to number %d take over %d bytes",
+                        call->kernel->is.name, number, MOST_BYTES);
+    all->used += *size;
+    return gpa_to_host(x, *value, *size);
+}
+
 static gpa_status start(const gpi_call *call, gpi_general_launch l)
 {
     const gpa_kernel *kernel = call->kernel;
     argument arguments[2 * GPA_MAX_PARAMETERS];
     void *values[2 * GPA_MAX_PARAMETERS];
     size_t sizes[2 * GPA_MAX_PARAMETERS];
+    passed_bytes bytes;
 
+    bytes.used = 0;
+    for (int i = 0; i < 2 * kernel->is.count; i++)
+        values[i] = &arguments[i];
     for (int i = 0; i < kernel->is.count; i++) {
         const gpa_array *x = call->used[i];
         bool native = kernel->is.kind == GPI_CUSTOM_NATIVE;
-        if (x && !x->storage) {
+        if (kernel->parameters[i].kind == GPA_PARAMETER_BYTES) {
+            if (fetch_bytes(call, i, &bytes, &values[l.count], &sizes[l.count]))
+                return gpa_error_status();
+            l.count++;
+        } else if (x && !x->storage) {
             arguments[l.count].value = gpi_call_scalar(call, i);
             sizes[l.count++] = (size_t)gpi_itemsize(kernel->parameters[i].dtype);
         } else if (x) {
@@ -107,8 +139,6 @@ static gpa_status start(const gpi_call *call, gpi_general_launch l)
             sizes[l.count++] = sizeof x->offset;
         }
     }
-    for (int i = 0; i < l.count; i++)
-        values[i] = &arguments[i];
     l.values = values;
     l.sizes = sizes;
 

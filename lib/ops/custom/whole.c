@@ -70,8 +70,12 @@ static void write_native(const gpi_program *program, gpi_dialect dialect, gpi_te
     gpi_write_section(source, kernel, GPI_SECTION_SOURCE, "");
     if (dialect != GPI_DIALECT_CUDA)
         return;
+
+    bool exact = !(kernel->is.flags & GPA_KERNEL_ANY_SIZES);
+    for (int i = 0; i < kernel->is.count; i++)
+        exact &= kernel->parameters[i].kind != GPA_PARAMETER_BYTES;
     gpi_text_printf(source, "static_assert(gpa_takes<decltype(%s), %s", kernel->is.name,
-                    kernel->is.flags & GPA_KERNEL_ANY_SIZES ? "false" : "true");
+                    exact ? "true" : "false");
     for (int i = 0; i < kernel->is.count; i++) {
         const gpa_parameter *p = &kernel->parameters[i];
         gpi_text_printf(source, ", %d",

@@ -141,3 +141,39 @@ CUresult cuCtxSetCurrent(CUcontext context)
     current = context;
     return CUDA_SUCCESS;
 }
+
+#define MOST_PUSHED 8
+
+static _Thread_local CUcontext covered[MOST_PUSHED];
+static _Thread_local int ncovered;
+
+CUresult cuCtxPushCurrent(CUcontext context)
+{
+    if (ncovered == MOST_PUSHED)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    covered[ncovered++] = current;
+    return cuCtxSetCurrent(context);
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context)
+{
+    *context = current;
+    return cuCtxSetCurrent(ncovered > 0 ? covered[--ncovered] : NULL);
+}
+
+static unsigned primary_flags;
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active)
+{
+    (void)device;
+    *flags = primary_flags;
+    *active = 1;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags)
+{
+    (void)device;
+    primary_flags = flags;
+    return CUDA_SUCCESS;
+}

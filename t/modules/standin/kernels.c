@@ -34,8 +34,9 @@ static CUresult destroy_owned(void *object)
 /* A blocking stream would wait for the rest of the process, and make it wait. */
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
-    return flags == CU_STREAM_NON_BLOCKING ? create_owned(stream, sizeof(owned))
-                                           : CUDA_ERROR_INVALID_VALUE;
+    return flags == CU_STREAM_NON_BLOCKING || setting("STANDIN_CUDA_BLOCKING", 0)
+               ? create_owned(stream, sizeof(owned))
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamDestroy(CUstream stream)

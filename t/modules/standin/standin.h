@@ -12,6 +12,7 @@
  *   STANDIN_CUDA_MODE        their CUcomputemode; any but the default refuses a context (0)
  *   STANDIN_CUDA_MEMORY      their memory in MiB (16384)
  *   STANDIN_CUDA_PINNING     0 to refuse pinned memory (1)
+ *   STANDIN_CUDA_BLOCKING    1 to allow blocking streams (0)
  *   STANDIN_CUDA_TRACE       1 to print each kernel loaded and each pinned allocation (0)
  *   STANDIN_CUBLAS_MAJOR     the major version that cuBLAS reports (that of the header)
  *   STANDIN_CUBLAS_DECLINES  1 to say that no matrix product is supported (0)

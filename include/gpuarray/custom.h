@@ -7,8 +7,8 @@
  * Running one computes its arguments, starts it, and does not wait. A call that is refused changes
  * no array. An array argument must be in the kernel's context and have exactly the parameter's
  * dtype. A weak scalar is cast to that dtype, which must not be of a lower kind. */
-#ifndef GPUARRAY_KERNEL_H
-#define GPUARRAY_KERNEL_H
+#ifndef GPUARRAY_CUSTOM_H
+#define GPUARRAY_CUSTOM_H
 
 #include <gpuarray/dtype.h>
 #include <gpuarray/status.h>
@@ -25,7 +25,9 @@ typedef enum gpa_parameter_kind {
     GPA_PARAMETER_INOUT = 2,  /**< An array that is read and written. */
     GPA_PARAMETER_SCALAR = 3, /**< A weak scalar. */
     GPA_PARAMETER_LOCAL =
-        4 /**< In gpa_whole_kernel(), the launch's local memory. It takes no argument. */
+        4, /**< In gpa_whole_kernel(), the launch's local memory. It takes no argument. */
+    /** In gpa_native_kernel(), a struct or a vector by value: the bytes of an array on "cpu". */
+    GPA_PARAMETER_BYTES = 5
 } gpa_parameter_kind;
 
 /** Its name is a C identifier of up to 63 characters. It must not be a word of C, C++, CUDA, OpenCL
@@ -45,6 +47,7 @@ typedef struct gpa_parameter {
 #define GPA_INOUT(name, dtype)  {(name), (dtype), GPA_PARAMETER_INOUT}
 #define GPA_SCALAR(name, dtype) {(name), (dtype), GPA_PARAMETER_SCALAR}
 #define GPA_LOCAL(name, dtype)  {(name), (dtype), GPA_PARAMETER_LOCAL}
+#define GPA_BYTES(name)         {(name), GPA_NO_DTYPE, GPA_PARAMETER_BYTES}
 /* clang-format on */
 
 /** Parameters as the two arguments `count, parameters`. */
