@@ -4,8 +4,11 @@
 
 #include "core/error.h"
 #include "core/log.h"
+#include "core/preload.h"
 #include "core/probe.h"
 #include "core/text.h"
+
+#include <gpuarray/preload.h>
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -140,6 +143,8 @@ static gpa_module_state load(gpi_module_id id, gpi_module_state *state)
     state->info.path = find_file(id);
     if (!state->info.path)
         return GPA_MODULE_ABSENT;
+    if (gpi_preload_run(id) != GPA_OK)
+        return GPA_MODULE_BROKEN;
     const gpi_module *module = open_file(id, state->info.path);
     if (!module)
         return GPA_MODULE_BROKEN;
@@ -216,4 +221,20 @@ const gpa_module_info *gpa_module_at(int index)
     if (index < 0 || index >= GPI_MODULE_COUNT)
         return NULL;
     return &gpi_module_get((gpi_module_id)index)->info;
+}
+
+gpa_status gpa_module_preload(const char *module, const char *library)
+{
+    int id = 0;
+
+    if (!module || !library || !*library)
+        return gpi_fail(GPA_ERROR_VALUE, "module_preload: it needs a module's name and a file");
+    while (id < GPI_MODULE_COUNT && strcmp(module, known[id].name) != 0)
+        id++;
+    if (id == GPI_MODULE_COUNT)
+        return gpi_fail(GPA_ERROR_VALUE, "module_preload: there is no module \"%s\"", module);
+    pthread_mutex_lock(&lock);
+    gpa_status status = gpi_preload_add((gpi_module_id)id, library);
+    pthread_mutex_unlock(&lock);
+    return status;
 }

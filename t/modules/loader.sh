@@ -42,6 +42,20 @@ make_library "$module" "extern int vendor; int *used = &vendor;" "$vendor" -Wl,-
 make_vendor VENDOR_1
 refuses "a dependency that is too old" "$module does not load" "$vendor" VENDOR_2 LD_PRELOAD
 
+# The module gets past its dependency only with the chosen copy, and is then found to be no module.
+chosen=$scratch/chosen/libvendor.so.1
+make_library "$chosen" "int vendor;" -Wl,--version-script=<(echo "VENDOR_2 { *; };")
+check "a preloaded library comes before the RUNPATH" \
+    says 1 "is not gpuarray's cuda module" -- use_device cuda 1 cuda "$chosen"
+check "another module's library is not loaded" \
+    says 1 VENDOR_2 -- use_device cuda 1 cuda-blas "$chosen"
+check "a library that is already loaded is not loaded again" says 1 "is not gpuarray's cuda module" -- \
+    with LD_PRELOAD="$chosen" use_device cuda 1 cuda "$scratch/absent/libvendor.so.1"
+check "a preloaded library that is missing is named" \
+    says 1 "$scratch/absent.so, which was chosen" -- use_device cuda 1 cuda "$scratch/absent.so"
+check "only known modules take a library" \
+    says 1 'there is no module "cuba"' -- use_device cuda 1 cuba "$chosen"
+
 rm "$vendor"
 refuses "a dependency that is missing" "$module does not load" libvendor.so.1 "install the CUDA toolkit"
 

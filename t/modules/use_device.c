@@ -1,4 +1,5 @@
-/* use_device DEVICE [LENGTH]: describes a device and runs a kernel on it, or prints why not. */
+/* use_device DEVICE [LENGTH [MODULE LIBRARY]]: describes a device and runs a kernel on it, or
+ * prints why not. The library is preloaded for the module. */
 #include <gpuarray.h>
 
 #include <stdio.h>
@@ -28,10 +29,11 @@ static bool use(const char *name, int64_t length)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        fputs("usage: use_device DEVICE [LENGTH]\n", stderr);
+        fputs("usage: use_device DEVICE [LENGTH [MODULE LIBRARY]]\n", stderr);
         return 2;
     }
-    bool worked = use(argv[1], argc > 2 ? strtoll(argv[2], NULL, 10) : 16);
+    bool worked = (argc < 5 || gpa_module_preload(argv[3], argv[4]) == GPA_OK) &&
+                  use(argv[1], argc > 2 ? strtoll(argv[2], NULL, 10) : 16);
     if (!worked)
         fprintf(stderr, "%s: %s\n", gpa_status_name(gpa_error_status()), gpa_error_message());
     return worked ? 0 : 1;
