@@ -35,7 +35,7 @@ tools_gpuarray_LDFLAGS = \
 
 # The library looks for modules in a folder beside itself. This link makes that hold in the build
 # tree too, so that programs run there as they do once installed.
-all-local:
+all-local: all-python
 	@$(MKDIR_P) .libs
 	@test -h .libs/$(PACKAGE) || $(LN_S) ../modules/.libs .libs/$(PACKAGE)
 
@@ -44,9 +44,9 @@ install-data-local: $(filter install-exec-am,$(MAKECMDGOALS))
 install-data-hook:
 	@test -n '$(DESTDIR)' || test '$(build_triplet)' != '$(host_triplet)' || \
 	PKG_CONFIG='$(PKG_CONFIG)' $(SHELL) $(srcdir)/post-install.sh \
-		'$(libdir)' '$(pkgconfigdir)' '$(bindir)'
+		'$(libdir)' '$(pkgconfigdir)' '$(bindir)' '$(PYTHON)' '$(PYTHON_DIR)'
 
-uninstall-hook:
+uninstall-hook: uninstall-python
 	rmdir '$(DESTDIR)$(moduledir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(docdir)' \
 		2>/dev/null || :
 
@@ -73,6 +73,7 @@ include modules/local.mk
 include cuda/local.mk
 include opencl/local.mk
 include host/local.mk
+include python/local.mk
 include tools/local.mk
 include examples/local.mk
 include bench/local.mk

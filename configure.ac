@@ -9,6 +9,7 @@ AC_CANONICAL_HOST
 
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+AM_MAINTAINER_MODE([enable])
 
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
@@ -37,6 +38,7 @@ GPA_LAPACK
 GPA_FFTW
 GPA_ZLIB
 m4_ifdef([GPA_MPI], [GPA_MPI])
+GPA_PYTHON
 GPA_DOXYGEN
 
 AC_CONFIG_FILES([Makefile gpuarray.pc])

@@ -1,11 +1,11 @@
 #!/bin/sh
-# Usage: post-install.sh LIBDIR PKGCONFIGDIR BINDIR
+# Usage: post-install.sh LIBDIR PKGCONFIGDIR BINDIR [PYTHON PYTHONDIR]
 #
-# Says what to run if the loader, pkg-config or the shell would miss what was just installed, or
-# would take another copy. It changes nothing.
+# Says what to run if the loader, pkg-config, the shell or Python would miss what was just installed,
+# or would take another copy. It changes nothing.
 # shellcheck disable=SC3013 # Every shell on Linux has test -ef.
 
-libdir=$1 pkgconfigdir=$2 bindir=$3
+libdir=$1 pkgconfigdir=$2 bindir=$3 python=${4-} pythondir=${5-}
 soname=libgpuarray.so.3
 
 # The loader is asked itself, because its answer depends on a cache, the environment and its build.
@@ -67,4 +67,12 @@ found=$(command -v gpuarray)
 if misses "$bindir/gpuarray" "$found"; then
     complain "The shell" "$bindir/gpuarray" "$found"
     suggest_path PATH "$bindir"
+fi
+
+test -n "$python" || exit 0
+found=$("$python" -P -c 'from importlib.util import find_spec
+print(find_spec("gpuarray").origin or "")' 2>/dev/null)
+if misses "$pythondir/gpuarray/__init__.py" "$found"; then
+    complain "$python" "$pythondir/gpuarray/__init__.py" "$found"
+    suggest_path PYTHONPATH "$pythondir"
 fi

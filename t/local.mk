@@ -1,5 +1,5 @@
 # A C test is t/AREA/NAME.c, built as t/AREA/NAME.t; a shell test is t/AREA/NAME.sh. Both print TAP.
-TEST_EXTENSIONS = .t .sh
+TEST_EXTENSIONS = .t .sh .py
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 T_LOG_DRIVER = $(TAP_DRIVER)
 SH_LOG_DRIVER = $(TAP_DRIVER)
@@ -10,7 +10,7 @@ AM_TESTS_ENVIRONMENT = \
 	unset GPUARRAY_DEVICE GPUARRAY_FUSE GPUARRAY_LOG GPUARRAY_MODULE_PATH GPUARRAY_CACHE_PATH; \
 	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)'; \
 	export XDG_CACHE_HOME='$(abs_top_builddir)/t/cache' CUDA_CACHE_PATH='$(abs_top_builddir)/t/cache/cuda'; \
-	export CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)';
+	export CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' PYTHON='$(PYTHON)';
 
 # Programs link to this unless they set their own _LDADD.
 LDADD = t/libharness.la libgpuarray.la $(SYSTEM_LIBS)
@@ -29,7 +29,7 @@ PHONY_TARGETS += check-full
 check-full:
 	GPUARRAY_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
 
-clean-local:
+clean-local: clean-python
 	rm -rf t/cache
 
 include t/engine/local.mk
@@ -49,3 +49,4 @@ include t/comm/local.mk
 include t/conv/local.mk
 include t/nn/local.mk
 include t/legacy/local.mk
+include t/python/local.mk

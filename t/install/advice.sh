@@ -50,6 +50,13 @@ staging_is_quiet() {
     output=$(finish_install DESTDIR="$scratch") && ! grep . <<<"$output"
 }
 
+python_is_advised_once() {
+    local site=$new/site advice
+    install -D /dev/null "$site/gpuarray/__init__.py"
+    advice=$(finish_install PYTHON_DIR="$site") && eval "$(grep 'export PYTHONPATH' <<<"$advice")" &&
+        [[ $PYTHONPATH == "$site"* ]] && ! finish_install PYTHON_DIR="$site" | grep PYTHONPATH
+}
+
 check 'make install says what to run where the loader does not look' \
     prints "export LD_LIBRARY_PATH=\"$new/lib" finish_install
 check 'make install gives no advice under DESTDIR' staging_is_quiet
@@ -61,5 +68,10 @@ if command -v "${PKG_CONFIG:-pkg-config}" >/dev/null; then
     check 'copies that would be taken instead are named' names_other_copies
 else
     skip 'advice for pkg-config' 'there is no pkg-config'
+fi
+if [[ ${PYTHON-} ]]; then
+    check 'the advice for Python is enough' python_is_advised_once
+else
+    skip 'advice for Python' 'configure found no Python'
 fi
 done_testing

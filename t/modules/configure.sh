@@ -40,7 +40,7 @@ configure() (
     ../source/configure --no-create --cache-file=cache CXX=no \
         gpa_cv_cuda_places="$scratch/usual" gpa_cv_cuda_addon_places="$scratch/addons" \
         --without-opencl --without-blas --without-zlib --without-lapack --without-fftw \
-        --without-doxygen "$@" >output || exit
+        --without-doxygen --without-python "$@" >output || exit
     sed -n '/will be installed/,$p' output
     grep -E '^[A-Z]+_(CFLAGS|LIBS)=' config.log
 )
@@ -255,5 +255,16 @@ accepts "BLAS_LIBS chooses the CBLAS" "yes: CBLAS ($scratch/blas/libmine.so)" "-
 
 stops "--with-doxygen without Doxygen" "no Doxygen that runs" "Install doxygen" -- \
     --without-cuda --with-doxygen DOXYGEN="$scratch/doxygen"
+
+stops "an interpreter that was named is never passed over" "names no Python 3.11 or later" -- \
+    --without-cuda --with-python="$scratch/python"
+stops "--with-python without the shared library" "needs the shared library" -- \
+    --without-cuda --with-python --disable-shared --enable-static
+if [[ ${PYTHON-} ]]; then
+    accepts "Python is in the summary" "python       yes: Python 3." "($PYTHON)" -- \
+        --without-cuda --with-python="$PYTHON"
+else
+    skip "Python is in the summary" "configure found no Python"
+fi
 
 done_testing
