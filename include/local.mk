@@ -27,6 +27,7 @@ pkginclude_HEADERS = \
 	include/gpuarray/npy.h \
 	include/gpuarray/npz.h \
 	include/gpuarray/pinned.h \
+	include/gpuarray/preload.h \
 	include/gpuarray/print.h \
 	include/gpuarray/random.h \
 	include/gpuarray/reduce.h \

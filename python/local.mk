@@ -24,7 +24,7 @@ python/src/%.o: python/src/%.c
 
 # The extension is linked twice, because it finds the library by another path once installed. Under
 # one prefix that path is relative, so that the tree can be moved.
-EXTENSION_RUNPATH_gpuarray = $$ORIGIN/../../.libs
+EXTENSION_RUNPATH_built = $$ORIGIN/../../.libs
 EXTENSION_RUNPATH_installed = $(if $(filter $(exec_prefix)/%,$(PYTHON_DIR)),$$ORIGIN/$(shell \
 	realpath -ms --relative-to='$(PYTHON_DIR)/gpuarray' '$(libdir)'),$(libdir))
 
@@ -34,12 +34,13 @@ python/%/_core.abi3.so: $(EXTENSION_OBJECTS) libgpuarray.la
 		-Wl,-rpath,'$(EXTENSION_RUNPATH_$*)'
 
 # With python/ of the build folder on PYTHONPATH, links lead to the sources as they are edited.
-all-python: $(EXTENSION_OBJECTS) python/$(EXTENSION) python/installed/_core.abi3.so
+all-python: $(EXTENSION_OBJECTS) python/built/_core.abi3.so python/installed/_core.abi3.so
 	@test '$(srcdir)' -ef . || for package in $(PYTHON_PACKAGES); do \
 		$(MKDIR_P) $$package && find $$package -maxdepth 1 -xtype l -delete && \
-		find '$(abs_srcdir)'/$$package -mindepth 1 -maxdepth 1 ! -name __pycache__ \
+		find '$(abs_srcdir)'/$$package -mindepth 1 -maxdepth 1 ! -name __pycache__ ! -name '*.so' \
 			-exec ln -sf -t $$package {} + || exit; \
 	done
+	@ln -sf ../built/_core.abi3.so python/$(EXTENSION)
 
 install-exec-local: all-python
 	for file in $(PYTHON_FILES:python/%=%); do \
@@ -52,7 +53,8 @@ uninstall-python:
 	rm -rf $(PYTHON_PACKAGES:python/%='$(DESTDIR)$(PYTHON_DIR)/%')
 
 clean-python:
-	rm -rf $(EXTENSION_OBJECTS) $(EXTENSION_OBJECTS:.o=.d) python/$(EXTENSION) python/installed
+	rm -rf $(EXTENSION_OBJECTS) $(EXTENSION_OBJECTS:.o=.d) python/$(EXTENSION) python/built \
+		python/installed
 	test '$(srcdir)' -ef . || rm -rf $(PYTHON_PACKAGES)
 else
 all-python uninstall-python clean-python:

@@ -24,6 +24,7 @@ libgpuarray_la_SOURCES += \
 	lib/core/ops.def \
 	lib/core/plan.c lib/core/plan.h \
 	lib/core/pool.c lib/core/pool.h \
+	lib/core/preload.c lib/core/preload.h \
 	lib/core/probe.c lib/core/probe.h \
 	lib/core/settings.c \
 	lib/core/text.c lib/core/text.h \

@@ -1,5 +1,8 @@
 """NumPy's arrays on CUDA, OpenCL and the CPU, run as fused kernels: `import gpuarray as np`."""
 
+from gpuarray import _loader  # noqa: F401 (it explains a failure to import the next)
+
+# isort: split
 from gpuarray import _core
 from gpuarray._convert import *
 from gpuarray._device import *

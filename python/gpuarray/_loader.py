@@ -1,34 +1,21 @@
-"""Imports the extension or says why it cannot, and leads a wheel's modules to NVIDIA's libraries."""
+"""Imports the extension, or says why it cannot."""
 
 import importlib
 import os
-import sys
-from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-_BUNDLE = _PACKAGE / "_bundle"
-
-# What each module needs, directly or not, with a library after those that it needs in turn.
-# Otherwise LD_LIBRARY_PATH could pair one wheel's cuBLAS with another release's cuBLASLt.
-_NEEDS = {
-    "cuda": ["nvrtc"],
-    "cuda-blas": ["cublasLt", "cublas"],
-    "cuda-dnn": ["nvrtc", "cublasLt", "cudnn"],
-    "cuda-fft": ["nvJitLink", "cufft"],
-    "cuda-nccl": ["nccl"],
-    "cuda-solver": ["nvJitLink", "cublasLt", "cublas", "cusparse", "cusolver"],
-}
+_PACKAGE = os.path.dirname(__file__)
+_BUNDLE = f"{_PACKAGE}/_bundle"  # Where a wheel that bundles the library has it.
 
 
 def _explain(error: ImportError) -> str:
     if isinstance(error, ModuleNotFoundError) and error.name == "numpy":
         return "It needs NumPy 1.24 or later: run `pip install numpy`."
-    if not any(_PACKAGE.glob("_core.*.so")):
+    if not os.path.exists(f"{_PACKAGE}/_core.abi3.so"):
         return (
             f"{_PACKAGE} has no compiled extension. If it is the source folder, leave it and run "
             "`pip install ./python`, or put python/ of the build folder on PYTHONPATH."
         )
-    if _BUNDLE.exists():
+    if os.path.exists(_BUNDLE):
         return (
             "The wheel is damaged or was built for a later system, or this process has already "
             "loaded another libgpuarray. Reinstall it with pip, from the source if need be."
@@ -40,64 +27,16 @@ def _explain(error: ImportError) -> str:
     )
 
 
-def _wheel_folders(major: str) -> list[Path]:
-    """The library folders of NVIDIA's wheels for that CUDA. Apart from cuNN/, a folder has one name
-    for every CUDA, and only the wheel's own name tells which it holds."""
-    folders = []
-    for site in map(Path, sys.path):
-        if os.path.isdir(site / "nvidia"):
-            wheels = sorted(site.glob(f"nvidia_*_cu{major}-*.dist-info"))
-            parts = [wheel.name.removeprefix("nvidia_").rpartition("_cu")[0] for wheel in wheels]
-            folders += [site.absolute() / "nvidia" / p / "lib" for p in [f"cu{major}", *parts]]
-    return folders
-
-
-def _toolkit_folders(major: str, built_with: list[str]) -> list[Path]:
-    """The library folder of the first toolkit with that major version, if there is one."""
-    named = [os.environ.get(name) for name in ("CUDA_PREFIX", "CUDA_HOME", "CUDA_PATH")]
-    usual = [sys.base_prefix, f"/usr/local/cuda-{major}", "/usr/local/cuda", "/opt/cuda"]
-    folders = [Path(root, lib) for root in named if root for lib in ("lib64", "lib")]
-    folders += map(Path, built_with)
-    folders += [Path(root, lib) for root in usual for lib in ("lib64", "lib")]
-    return [folder for folder in folders if os.path.exists(folder / f"libnvrtc.so.{major}")][:1]
-
-
-def _libraries_in(folders: list[Path]) -> dict[str, Path]:
-    """The first libNAME.so.N of each NAME."""
-    found: dict[str, Path] = {}
-    for folder in folders:
-        for path in sorted(folder.glob("lib*.so.*")):
-            name, _, version = path.name.removeprefix("lib").partition(".so.")
-            if version.isdigit():
-                found.setdefault(name, path)
-    return found
-
-
-def _choose_nvidia_libraries(extension: str) -> None:
-    """A process has one library of each name. The wheels come first because PyTorch, imported
-    later, would fail on other copies than its own. Nothing is loaded until a module is."""
-    import ctypes
-    import json
-
-    build = json.loads((_BUNDLE / "build.json").read_text())
-    if not (major := build["cuda_major"]):
-        return
-    found = _libraries_in(_wheel_folders(major) + _toolkit_folders(major, build["cuda_folders"]))
-    preload = ctypes.CDLL(extension).gpa_module_preload
-    for module, names in _NEEDS.items():
-        for name in filter(found.__contains__, names):
-            if preload(module.encode(), bytes(found[name])) != 0:
-                raise ImportError(f"gpuarray could not set {found[name]} aside for {module}")
-
-
 def _load() -> None:
     try:
         importlib.import_module("numpy")
         core = importlib.import_module("gpuarray._core")
     except ImportError as error:
         raise ImportError(f"gpuarray cannot be imported: {error}\n{_explain(error)}") from error
-    if _BUNDLE.exists():
-        _choose_nvidia_libraries(str(core.__file__))
+    if os.path.exists(_BUNDLE):
+        from gpuarray._nvidia import choose_libraries
+
+        choose_libraries(_BUNDLE, str(core.__file__))
 
 
 _load()

@@ -63,7 +63,9 @@ def installed() -> Library:
 def _make(build: Path, stage: Path, options: list[str]) -> str:
     """Configures, builds and installs under `stage`. Returns configure's summary."""
     folders = [f"--libdir=/{LIBDIR}", f"--includedir=/{INCLUDEDIR}"]
-    output = run("sh", "../configure", *DEFAULT_OPTIONS, *options, *folders, cwd=build, capture=True)
+    output = run(
+        "sh", "../configure", *DEFAULT_OPTIONS, *options, *folders, cwd=build, capture=True
+    )
     summary = output.partition("with these features:")[2].strip("\n")
     summary = re.sub(r"(?m)^  (python|make html) .*\n?(   .*\n?)*", "", summary).rstrip()
     jobs = [] if "MAKEFLAGS" in os.environ else [f"-j{JOBS}"]
