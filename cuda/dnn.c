@@ -1,61 +1,127 @@
-/* The `cuda-dnn` module: cuDNN. No array operation uses it yet. */
+/* The `cuda-dnn` module: convolutions through cuDNN. A handle is a bounded cache of plans. */
 #include "config.h"
 
-#include "modules/support.h"
+#include "cuda/dnn.h"
 
-#include <cudnn.h>
+#include "core/hash.h"
+
 #include <dlfcn.h>
+#include <inttypes.h>
+#include <stdlib.h>
 
-/* libcudnn opens these on the first call that needs them, and aborts if it cannot. */
+/* Three passes of each of a deep network's distinct layers, at a few batch sizes. */
+#define MAX_CHOICES 1024
+
+/* libcudnn opens these on the first call that needs them, and may abort if it cannot. */
 static const char *const parts[] = {
     "libcudnn_graph.so." STRING_OF(CUDNN_MAJOR),
     "libcudnn_ops.so." STRING_OF(CUDNN_MAJOR),
 };
 
-static gpa_status check(cudnnStatus_t result, const char *action)
-{
-    char detail[512] = "";
+/* The hashes stand apart, so that a search reads little memory. */
+struct gpi_vendor_handle {
+    gpi_native native;
+    cudnnHandle_t cudnn;
+    int count;
+    uint64_t clock;
+    uint64_t hashes[MAX_CHOICES], last_used[MAX_CHOICES];
+    choice *choices[MAX_CHOICES];
+};
 
-    if (result == CUDNN_STATUS_SUCCESS)
-        return GPA_OK;
-    cudnnGetLastErrorString(detail, sizeof detail);
-    return FAIL(GPA_ERROR_DEVICE, "cuDNN failed while %s: %s%s%s", action,
-                cudnnGetErrorString(result), *detail ? ": " : "", detail);
+/* A free slot, for which the choice that has gone unused longest may make way. */
+static int free_slot(gpi_vendor_handle *h)
+{
+    int oldest = 0;
+
+    if (h->count < MAX_CHOICES)
+        return h->count++;
+    for (int i = 1; i < h->count; i++)
+        oldest = h->last_used[i] < h->last_used[oldest] ? i : oldest;
+    choice_destroy(h->choices[oldest]);
+    return oldest;
 }
 
-static cudnnStatus_t copy(cudnnHandle_t cudnn, void *to, const void *from, int count)
+static gpa_status find_slot(gpi_vendor_handle *h, const gpi_conv_problem *problem, int *slot)
 {
-    const float one = 1, zero = 0;
-    cudnnTensorDescriptor_t tensor;
-    cudnnStatus_t result = cudnnCreateTensorDescriptor(&tensor);
-    if (result != CUDNN_STATUS_SUCCESS)
-        return result;
+    uint64_t hash = gpi_hash(0, problem, sizeof *problem);
+    choice *c;
 
-    result =
-        cudnnSetTensor4dDescriptor(tensor, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 1, 1, 1, count);
-    if (result == CUDNN_STATUS_SUCCESS)
-        result = cudnnAddTensor(cudnn, &one, tensor, from, &zero, tensor, to);
-    cudnnDestroyTensorDescriptor(tensor);
-    return result;
-}
-
-static gpa_status test_copy(const gpi_native *native, gpi_memory to, gpi_memory from, int count)
-{
-    void *saved;
-    gpa_status status = native->enter(native->context, &saved);
+    for (*slot = 0; *slot < h->count; ++*slot)
+        if (h->hashes[*slot] == hash &&
+            memcmp(&h->choices[*slot]->problem, problem, sizeof *problem) == 0)
+            return GPA_OK;
+    gpa_status status = choice_create(h->cudnn, problem, &c);
     if (status != GPA_OK)
         return status;
+    if (c->count > 0)
+        services->log(GPA_LOG_DEBUG, "conv: planned engine %" PRId64 " (notes %#x, workspace %zu)",
+                      c->plans->engine, c->plans->notes, c->plans->work_bytes);
+    *slot = free_slot(h);
+    h->hashes[*slot] = hash;
+    h->choices[*slot] = c;
+    return GPA_OK;
+}
 
-    cudnnHandle_t cudnn;
-    status = check(cudnnCreate(&cudnn), "starting");
+static gpa_status convolve(gpi_vendor_handle *h, gpi_conv_job *job)
+{
+    void *saved;
+    int slot;
+
+    gpa_status status = h->native.enter(h->native.context, &saved);
+    if (status != GPA_OK)
+        return status;
+    status = find_slot(h, &job->problem, &slot);
     if (status == GPA_OK) {
-        status = check(cudnnSetStream(cudnn, native->stream), "joining the stream");
-        if (status == GPA_OK)
-            status = check(copy(cudnn, to, from, count), "copying a tensor");
-        cudnnDestroy(cudnn);
+        h->last_used[slot] = ++h->clock;
+        status = choice_run(h->cudnn, h->choices[slot], job);
     }
-    native->leave(saved);
+    h->native.leave(saved);
     return status;
+}
+
+static gpa_status start(gpi_vendor_handle *h)
+{
+    gpa_status status = check(cudnnCreate(&h->cudnn), "starting");
+    if (status != GPA_OK)
+        return status;
+    watch_for_exit();
+    status = check(cudnnSetStream(h->cudnn, h->native.stream), "joining the stream");
+    if (status != GPA_OK)
+        cudnnDestroy(h->cudnn);
+    return status;
+}
+
+static gpa_status open_handle(const gpi_native *native, gpi_vendor_handle **opened)
+{
+    gpi_vendor_handle *h = calloc(1, sizeof *h);
+    void *saved;
+
+    if (!h)
+        return FAIL_HOST_MEMORY();
+    h->native = *native;
+    gpa_status status = native->enter(native->context, &saved);
+    if (status == GPA_OK) {
+        status = start(h);
+        native->leave(saved);
+    }
+    if (status == GPA_OK)
+        *opened = h;
+    else
+        free(h);
+    return status;
+}
+
+static void close_handle(gpi_vendor_handle *h)
+{
+    void *saved;
+
+    if (!exiting() && h->native.enter(h->native.context, &saved) == GPA_OK) {
+        while (h->count > 0)
+            choice_destroy(h->choices[--h->count]);
+        cudnnDestroy(h->cudnn);
+        h->native.leave(saved);
+    }
+    free(h);
 }
 
 static gpa_status load_parts(void)
@@ -68,8 +134,8 @@ static gpa_status load_parts(void)
     return GPA_OK;
 }
 
-/* If the process already has a cuDNN, as it does after importing PyTorch, that one is used. NVIDIA
- * promises that a later minor version serves a program, but not an earlier one. */
+/* If the process already has a cuDNN, as it does after importing PyTorch, that one is used. Every
+ * function and attribute that this module names is in 9.0, so any minor version serves. */
 static gpa_status init(const gpi_services *given, const char **running_with)
 {
     services = given;
@@ -83,20 +149,24 @@ static gpa_status init(const gpi_services *given, const char **running_with)
     cudnnGetProperty(PATCH_LEVEL, &patch);
     const char *loaded =
         describe_library(cudnnGetVersion, "cuDNN %d.%d.%d for CUDA %d", major, minor, patch, cuda);
-    if (major != CUDNN_MAJOR || minor < CUDNN_MINOR || cuda != GPI_CUDA_MAJOR)
+    if (major != CUDNN_MAJOR || cuda != GPI_CUDA_MAJOR)
         return FAIL(GPA_ERROR_NO_DEVICE,
                     "%s is already loaded, but gpuarray was built with cuDNN %d.%d (%s) and CUDA "
-                    "%d. Use that or a later %d.x for the same CUDA in the whole process, or "
-                    "rebuild with --with-cudnn=DIR to match",
+                    "%d. Use a %d.x for that CUDA in the whole process, or rebuild with "
+                    "--with-cudnn=DIR to match",
                     loaded, CUDNN_MAJOR, CUDNN_MINOR, GPI_CUDNN_FILE, GPI_CUDA_MAJOR, CUDNN_MAJOR);
     *running_with = loaded;
     return GPA_OK;
 }
+
+static const gpi_dnn dnn = {.convolve = convolve};
 
 MODULE = {
     .abi = GPI_MODULE_ABI,
     .name = "cuda-dnn",
     .built_against = "cuDNN " VERSION_STRING(CUDNN_MAJOR, CUDNN_MINOR, CUDNN_PATCHLEVEL),
     .init = init,
-    .test_copy = test_copy,
+    .open = open_handle,
+    .close = close_handle,
+    .dnn = &dnn,
 };

@@ -20,7 +20,8 @@ endif
 
 if HAVE_CUDNN
 module_LTLIBRARIES += modules/cuda-dnn.la
-modules_cuda_dnn_la_SOURCES = cuda/dnn.c
+modules_cuda_dnn_la_SOURCES = cuda/dnn.c cuda/dnn.h cuda/dnn_graph.c cuda/dnn_plans.c \
+	cuda/dnn_run.c
 modules_cuda_dnn_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDNN_CFLAGS)
 modules_cuda_dnn_la_LDFLAGS = $(MODULE_LDFLAGS)
 modules_cuda_dnn_la_LIBADD = $(CUDNN_LIBS) $(MODULE_LIBS)

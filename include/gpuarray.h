@@ -19,6 +19,7 @@
 #include <gpuarray/base.h>
 #include <gpuarray/cache.h>
 #include <gpuarray/context.h>
+#include <gpuarray/conv.h>
 #include <gpuarray/create.h>
 #include <gpuarray/custom.h>
 #include <gpuarray/device.h>

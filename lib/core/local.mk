@@ -1,4 +1,5 @@
 libgpuarray_la_SOURCES += \
+	lib/core/abi/dnn.h \
 	lib/core/abi/fft.h \
 	lib/core/abi/interop.h \
 	lib/core/abi/solver.h \

@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "ops/blas.h"
+#include "ops/conv/pass.h"
 #include "ops/fft/selftest.h"
 #include "ops/linalg/site.h"
 #include "ops/sort/rows.h"
@@ -119,6 +120,8 @@ gpa_status gpa_selftest(gpa_context *context, const gpa_module_info *module)
         return gpa_error_status();
     if (!found || found->backend)
         return test_kernels(x);
+    if (found->dnn)
+        return gpi_conv_selftest(context);
     if (found->fft)
         return gpi_fft_selftest(context);
     if (found->sort)

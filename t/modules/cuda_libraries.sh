@@ -32,12 +32,14 @@ reports "a cuBLAS of another major version is named beside ours" cuda-blas STAND
 reports "the portable kernel does not cover for a cuBLAS that declines" cuda-blas \
     STANDIN_CUBLAS_DECLINES=1 "$failed" "cuBLAS has no such matrix product"
 
-reports "cuDNN copies a tensor" cuda-dnn STANDIN_CUDNN_AHEAD=0 "$ok" "for CUDA $major ($standin/libcudnn.so.9"
+reports "cuDNN convolves" cuda-dnn STANDIN_CUDNN_AHEAD=0 "$ok" "for CUDA $major ($standin/libcudnn.so.9"
 reports "so does a later cuDNN 9" cuda-dnn STANDIN_CUDNN_AHEAD=1 "$ok"
-reports "an earlier cuDNN is named beside ours" cuda-dnn STANDIN_CUDNN_AHEAD=-1 \
-    "$unusable" "$standin/libcudnn.so.9" "built with cuDNN 9." "($(configured GPI_CUDNN_FILE))"
-reports "so is a cuDNN for another CUDA" cuda-dnn STANDIN_CUDNN_CUDA=11080 \
-    "$unusable" "for CUDA 11 ($standin/libcudnn.so.9" "and CUDA $major."
+reports "and an earlier one" cuda-dnn STANDIN_CUDNN_AHEAD=-1 "$ok"
+reports "a cuDNN for another CUDA is named beside ours" cuda-dnn STANDIN_CUDNN_CUDA=11080 \
+    "$unusable" "for CUDA 11 ($standin/libcudnn.so.9" "built with cuDNN 9." \
+    "($(configured GPI_CUDNN_FILE)) and CUDA $major."
+reports "matrix products do not cover for a cuDNN that declines" cuda-dnn STANDIN_CUDNN_DECLINES=1 \
+    "$failed" "cuDNN has no algorithm"
 reports "a cuDNN that does not start gives its reason" cuda-dnn STANDIN_CUDNN_STARTS=0 \
     "$failed" "cuDNN failed while starting" "the stand-in refuses"
 

@@ -1,9 +1,9 @@
 /* Stand-ins for libcuda.so.1, cuBLAS, cuDNN and NCCL, to test the CUDA modules without a GPU.
  *
  * Device memory is host memory. Copies are real, kernels are loaded and their launches checked but
- * not run, and only float32 matrix products are computed. Each call is as strict as the real one
- * about the current context. Put $top_builddir/t/modules/standin/.libs in LD_LIBRARY_PATH to use
- * them. These variables, all numbers, choose the machine:
+ * not run, and of products and convolutions only float32 ones are computed. Each call is as strict
+ * as the real one about the current context. Put $top_builddir/t/modules/standin/.libs in
+ * LD_LIBRARY_PATH to use them. These variables, all numbers, choose the machine:
  *
  *   STANDIN_CUDA_INIT        what cuInit returns (0)
  *   STANDIN_CUDA_VERSION     the driver's CUDA_VERSION (that of the header)
@@ -18,6 +18,7 @@
  *   STANDIN_CUBLAS_DECLINES  1 to say that no matrix product is supported (0)
  *   STANDIN_CUDNN_AHEAD      by how many minor versions cuDNN is later than its header (0)
  *   STANDIN_CUDNN_CUDA       the CUDA_VERSION that cuDNN was built for (that of the header)
+ *   STANDIN_CUDNN_DECLINES   1 to suggest no engine (0)
  *   STANDIN_CUDNN_STARTS     0 to refuse a cuDNN handle (1)
  *   STANDIN_NCCL_VERSION     NCCL's version code (that of the header)
  *   STANDIN_NCCL_DROPS       how many elements a sum leaves out (0)

@@ -1,0 +1,37 @@
+/* The ways to compute a pass. */
+#ifndef GPI_OPS_CONV_PASS_H
+#define GPI_OPS_CONV_PASS_H
+
+#include "array/array.h"
+#include "core/abi/dnn.h"
+
+typedef struct gpi_conv_pass {
+    const char *operation;
+    gpa_context *context;
+    gpi_conv_problem problem;
+    /* Borrowed. They have the problem's shapes, and any strides and dtype; the result is NULL until
+     * a way has made it. None is empty. */
+    gpa_array *tensors[GPI_CONV_TENSORS];
+} gpi_conv_pass;
+
+/* The geometry of one of the problem's arrays. */
+void gpi_conv_geometry(const gpi_conv_problem *p, gpi_conv_tensor tensor, gpi_geometry *geometry);
+
+/* An operand with that geometry's strides and `dtype`, whose offset is a multiple of `alignment`
+ * bytes: itself, or else a copy. */
+gpa_array *gpi_conv_operand(const gpi_conv_pass *pass, gpi_conv_tensor tensor, gpa_dtype dtype,
+                            int alignment);
+
+/* Each gives a result that lies in memory in the problem's order. The first sets `*declined`
+ * instead, and records no error, if the device has no library that does this problem. The second
+ * leaves 16-bit floats in float32. */
+gpa_array *gpi_conv_by_vendor(const gpi_conv_pass *pass, bool *declined);
+gpa_array *gpi_conv_portably(const gpi_conv_pass *pass);
+
+/* gpi_conv_by_vendor(), for which declining is GPA_ERROR_UNSUPPORTED. */
+gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass);
+
+/* Checks the context's library on a small convolution. */
+gpa_status gpi_conv_selftest(gpa_context *context);
+
+#endif
