@@ -5,8 +5,16 @@ from gpuarray import _loader  # noqa: F401 (it explains a failure to import the 
 # isort: split
 from gpuarray import _core
 from gpuarray._convert import *
+from gpuarray._creation import *
 from gpuarray._device import *
 from gpuarray._errors import *
+from gpuarray._grids import *
+from gpuarray._joining import *
+from gpuarray._manipulation import *
+from gpuarray._matrices import *
 from gpuarray._ndarray import *
+from gpuarray._ranges import *
+from gpuarray._repeating import *
+from gpuarray._windows import *
 
 __version__ = _core.version()
