@@ -8,6 +8,7 @@ from gpuarray._convert import *
 from gpuarray._creation import *
 from gpuarray._device import *
 from gpuarray._errors import *
+from gpuarray._foreign import *
 from gpuarray._grids import *
 from gpuarray._joining import *
 from gpuarray._manipulation import *

@@ -10,6 +10,7 @@ import numpy
 from gpuarray import _core
 from gpuarray._device import Device, as_device
 from gpuarray._dtypes import as_dtype, kind_of
+from gpuarray._foreign import share
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -103,14 +104,14 @@ def asarray(
 ) -> ndarray:
     """`a` as an array, copied only if it has to be or `copy` is true.
 
-    An array stays on its device unless `device` is given. Anything from the host is copied, to
-    the current device. With `copy=False`, needing a copy raises ValueError.
+    An array stays on its device unless `device` is given, and so does another library's array on
+    a GPU, whose memory is shared. Anything from the host is copied, to the current device. With
+    `copy=False`, "cpu" shares the host's memory too, and needing a copy raises ValueError.
     """
-    source = a
-    if not is_array(a):
-        if copy is False:
-            raise ValueError("Unable to avoid copy while creating an array as requested.")
-        a = _from_other(a, dtype, device)
+    source = a if is_array(a) else share(a, device, copy)
+    if source is None and copy is False:
+        raise ValueError("Unable to avoid copy while creating an array as requested.")
+    a = _from_other(a, dtype, device) if source is None else source
     x: ndarray = a
     if device is not None and (target := as_device(device)) != x.device:
         x = _core.to_device(x, target)

@@ -196,7 +196,16 @@ nonzero: _Arrays
 
 # random.def
 
-# exchange.def
+# exchange.def, foreign.c and share.c
+dlpack_context: Callable[..., Device]
+export_memory: Callable[..., tuple[int, int]]
+context_wait_stream: _Nothing
+stream_wait_context: _Nothing
+close_gate: _Nothing
+dlpack_device: Callable[..., tuple[int, int]]
+to_dlpack: Callable[..., object]
+from_dlpack: _Array
+wrap_memory: _Array
 
 # conv.def
 

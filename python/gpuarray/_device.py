@@ -169,6 +169,12 @@ def as_device(device: DeviceLike) -> Device:
     raise TypeError(f"a device is a Device or a name such as 'cuda', not {device!r}")
 
 
+def local_device(name: str, wanted: DeviceLike) -> Device:
+    """A context on the device of that full name: `wanted` if it is there, or the shared one."""
+    device = as_device(wanted)
+    return device if device.name == name else as_device(name)
+
+
 def devices() -> list[DeviceInfo]:
     """The devices that can be used, GPUs first. It opens none of them."""
     found = map(_core.device_at, itertools.count())

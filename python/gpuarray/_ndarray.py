@@ -9,6 +9,7 @@ import numpy
 from gpuarray import _core
 from gpuarray._convert import asnumpy
 from gpuarray._dtypes import as_dtype
+from gpuarray._exchange import Exchange
 
 if TYPE_CHECKING:
     from gpuarray._typing import DeviceLike, DTypeLike, ShapeLike
@@ -17,7 +18,7 @@ __all__ = ["ndarray"]
 
 
 @_core.use_class
-class ndarray(_core.Array):
+class ndarray(Exchange):
     """An array on a device. Make one with array(), zeros() and so on."""
 
     __slots__ = ("__weakref__",)

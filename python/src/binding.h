@@ -155,6 +155,18 @@ extern PyMethodDef gpy_transfer_functions[];
 bool gpy_wait(gpa_context *context);
 extern PyMethodDef gpy_wait_functions[];
 
+/* foreign.c */
+
+/* Takes the GIL for a callback on any thread, unless the interpreter is ending. It needs no GIL,
+ * and sets no exception. After a success, leave. */
+bool gpy_enter(PyGILState_STATE *state);
+void gpy_leave(PyGILState_STATE state);
+extern PyMethodDef gpy_foreign_functions[];
+
+/* share.c */
+
+extern PyMethodDef gpy_share_functions[];
+
 /* call.c */
 
 int gpy_add_table_functions(PyObject *module);
