@@ -25,13 +25,21 @@ GPA_API GPA_MUST_USE gpa_array *gpa_reciprocal(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_floor_divide(gpa_array *a, gpa_array *b);
 GPA_API GPA_MUST_USE gpa_array *gpa_remainder(gpa_array *a, gpa_array *b);
 
+/** C's remainder, which has the sign of `a`; 0 for an integer divided by 0. */
+GPA_API GPA_MUST_USE gpa_array *gpa_fmod(gpa_array *a, gpa_array *b);
+
+/** The greatest common divisor of the magnitudes of two integers. */
+GPA_API GPA_MUST_USE gpa_array *gpa_gcd(gpa_array *a, gpa_array *b);
+
 /** `a ** b`. An integer to the power of a negative weak scalar is GPA_ERROR_VALUE; where the
  *  exponent is an array, such elements are the quotient `1 / a ** -b` truncated, or 0 for 0. */
 GPA_API GPA_MUST_USE gpa_array *gpa_pow(gpa_array *a, gpa_array *b);
 
 /** Roots, exponentials and logarithms. Integers give the smallest float that holds them. */
 GPA_API GPA_MUST_USE gpa_array *gpa_sqrt(gpa_array *x);
+GPA_API GPA_MUST_USE gpa_array *gpa_cbrt(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_exp(gpa_array *x);
+GPA_API GPA_MUST_USE gpa_array *gpa_exp2(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_expm1(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_log(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_log1p(gpa_array *x);
@@ -69,6 +77,10 @@ GPA_API GPA_MUST_USE gpa_array *gpa_isnan(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_signbit(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_copysign(gpa_array *a, gpa_array *b);
 GPA_API GPA_MUST_USE gpa_array *gpa_nextafter(gpa_array *a, gpa_array *b);
+
+/** The binary exponent of `x`, as a float; and `a` times 2 to the power of `b`, truncated. */
+GPA_API GPA_MUST_USE gpa_array *gpa_logb(gpa_array *x);
+GPA_API GPA_MUST_USE gpa_array *gpa_scalb(gpa_array *a, gpa_array *b);
 
 /** The parts of a complex number. They are copies, not views. */
 GPA_API GPA_MUST_USE gpa_array *gpa_real(gpa_array *x);

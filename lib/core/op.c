@@ -86,7 +86,8 @@ int gpi_op_cost(gpi_opcode op, gpa_dtype dtype)
     if (gpi_op_is_variate(op))
         cost = 384;
     else if (op == GPI_OP_random32 || op == GPI_OP_random64 || op == GPI_OP_pow ||
-             op == GPI_OP_floor_divide || op == GPI_OP_remainder)
+             op == GPI_OP_floor_divide || op == GPI_OP_remainder || op == GPI_OP_fmod ||
+             op == GPI_OP_gcd)
         cost = 64;
     else if (gpi_ops[op].rule == GPI_RULE_FLOAT)
         cost = 24;

@@ -32,6 +32,19 @@ FN T F(remainder)(T a, T b)
     return (T)(rest != 0 && F(is_negative)(rest) != F(is_negative)(b) ? rest + b : rest);
 }
 
+FN T F(gcd)(T a, T b)
+{
+    W larger = F(is_negative)(a) ? (W)0 - (W)a : (W)a;
+    W smaller = F(is_negative)(b) ? (W)0 - (W)b : (W)b;
+
+    while (smaller != 0) {
+        W rest = larger % smaller;
+        larger = smaller;
+        smaller = rest;
+    }
+    return (T)larger;
+}
+
 FN T F(reciprocal)(T a)
 {
     return (T)(a == 1 || (SIGNED && a == (T)-1) ? a : 0);

@@ -54,6 +54,12 @@ FN T F(floor_divide)(T a, T b)
     return quotient - whole > K(0.5) ? whole + 1 : whole;
 }
 
+/* Beyond these exponents, every number has overflowed or vanished. */
+FN T F(scalb)(T a, T b)
+{
+    return b != b ? b : M(ldexp)(a, (i32)M(fmax)(K(-4096.0), M(fmin)(b, K(4096.0))));
+}
+
 FN T F(logaddexp)(T a, T b)
 {
     if (a == b) /* Equal infinities have no difference. */

@@ -26,6 +26,14 @@ static wide floor_quotient(wide a, wide b)
     return (b > 0 ? quotient * b > a : quotient * b < a) ? quotient - 1 : quotient;
 }
 
+static wide common_divisor(wide a, wide b)
+{
+    while (a && b)
+        if ((a %= b))
+            b %= a;
+    return a + b < 0 ? -(a + b) : a + b;
+}
+
 /* Right in its low 64 bits, which are all that any dtype keeps. */
 static wide whole_power(wide a, wide b)
 {
@@ -112,6 +120,8 @@ static wide whole_result(operation op, gpa_dtype dtype, wide a, wide b)
     case OP_reciprocal:          return a ? 1 / a : 0;
     case OP_floor_divide:        return b ? floor_quotient(a, b) : 0;
     case OP_remainder:           return b ? a - floor_quotient(a, b) * b : 0;
+    case OP_fmod:                return b ? a % b : 0;
+    case OP_gcd:                 return common_divisor(a, b);
     case OP_pow:                 return whole_power(a, b);
     case OP_abs:                 return a < 0 ? -a : a;
     case OP_sign:                return (a > 0) - (a < 0);
@@ -143,6 +153,11 @@ static long double real_result(operation op, gpa_dtype dtype, double a, double b
     case OP_abs:          return fabs(a);
     case OP_sign:         return isnan(a) ? a : (a > 0) - (a < 0);
     case OP_sqrt:         return sqrt(a);
+    case OP_cbrt:         return cbrtl(a);
+    case OP_exp2:         return exp2l(a);
+    case OP_logb:         return logbl(a);
+    case OP_scalb:        return isnan(b) ? b : a * exp2l(truncl(fmaxl(-9999, fminl(b, 9999))));
+    case OP_fmod:         return fmodl(a, b);
     case OP_exp:          return expl(a);
     case OP_expm1:        return expm1l(a);
     case OP_log:          return logl(a);
