@@ -25,7 +25,8 @@ def by_name(name: str) -> numpy.dtype[Any]:
         import ml_dtypes
     except ImportError as error:
         raise ImportError("bfloat16 needs the package ml_dtypes: pip install ml_dtypes") from error
-    return numpy.dtype(ml_dtypes.bfloat16)
+    dtype: numpy.dtype[Any] = numpy.dtype(ml_dtypes.bfloat16)
+    return dtype
 
 
 # What has been passed as a dtype so far, with its gpa_dtype. Finding a dtype's name is slow.

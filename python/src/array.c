@@ -73,6 +73,8 @@ static void array_dealloc(PyObject *object)
     PyTypeObject *type = Py_TYPE(object);
     freefunc free_object = (freefunc)PyType_GetSlot(type, Py_tp_free);
 
+    if (self->spare)
+        gpa_release(self->spare);
     if (gpa_size(self->handle) >= LARGE_ARRAY)
         GPY_UNLOCKED(gpa_release(self->handle));
     else
@@ -146,7 +148,24 @@ static PyObject *array_item(PyObject *self, PyObject *Py_UNUSED(unused))
     return gpy_item(self);
 }
 
+static PyObject *array_set_writable(PyObject *object, PyObject *wanted)
+{
+    gpy_array *self = (gpy_array *)object;
+    gpa_array *x = self->handle;
+
+    if ((wanted == Py_True) == gpa_is_writable(x))
+        Py_RETURN_NONE;
+    if (!self->spare && wanted == Py_True)
+        return PyErr_Format(PyExc_ValueError, "cannot set WRITEABLE flag to True of this array");
+    if (!self->spare && !(self->spare = gpa_broadcast_to(x, gpa_ndim(x), gpa_shape(x))))
+        return gpy_raise();
+    self->handle = self->spare;
+    self->spare = x;
+    Py_RETURN_NONE;
+}
+
 static PyMethodDef methods[] = {
+    {"_set_writable", array_set_writable, METH_O, "Makes it read-only, or undoes that."},
     {"_item", array_item, METH_NOARGS, "The only element, as a Python number."},
     {0},
 };

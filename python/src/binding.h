@@ -54,6 +54,9 @@ PyTypeObject *gpy_add_type(PyObject *module, PyType_Spec *spec);
 typedef struct gpy_array {
     PyObject_HEAD
     gpa_array *handle;
+    /* Once `handle` has been made read-only, the other of the two. Calls that run without the GIL
+     * borrow handles, so neither can be released before the object is. */
+    gpa_array *spare;
     PyObject *base; /* The array of which it is a view, or NULL. */
     /* NumPy would have given a scalar, so `+=` rebinds the name and leaves this object alone. */
     bool scalar;
