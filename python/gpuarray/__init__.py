@@ -11,6 +11,7 @@ from gpuarray import _core, _dtypes
 from gpuarray._apply import *
 from gpuarray._bits import *
 from gpuarray._brackets import *
+from gpuarray._calculus import *
 from gpuarray._composed import *
 from gpuarray._constants import *
 from gpuarray._convert import *
@@ -18,11 +19,13 @@ from gpuarray._coordinates import *
 from gpuarray._creation import *
 from gpuarray._device import *
 from gpuarray._editing import *
+from gpuarray._einsum import *
 from gpuarray._errors import *
 from gpuarray._errstate import *
 from gpuarray._flat import *
 from gpuarray._foreign import *
 from gpuarray._grids import *
+from gpuarray._histograms import *
 from gpuarray._indexing import *
 from gpuarray._inspection import API_VERSIONS as _API_VERSIONS
 from gpuarray._inspection import __array_namespace_info__ as __array_namespace_info__
@@ -31,14 +34,22 @@ from gpuarray._manipulation import *
 from gpuarray._masks import *
 from gpuarray._math import *
 from gpuarray._matrices import *
+from gpuarray._nanfunctions import *
 from gpuarray._ndarray import *
 from gpuarray._operations import *
 from gpuarray._pad import *
+from gpuarray._polynomials import *
 from gpuarray._printing import *
+from gpuarray._products import *
 from gpuarray._promotion import *
+from gpuarray._quantiles import *
 from gpuarray._ranges import *
 from gpuarray._reductions import *
 from gpuarray._repeating import *
+from gpuarray._scans import *
+from gpuarray._sets import *
+from gpuarray._sorting import *
+from gpuarray._statistics import *
 from gpuarray._ufunc import *
 from gpuarray._windows import *
 
