@@ -6,7 +6,7 @@ bench_bench_SOURCES = \
 	bench/trial.c bench/trial.h \
 	bench/workloads.c bench/workloads.h
 bench_bench_LDADD = libgpuarray.la $(SYSTEM_LIBS)
-EXTRA_DIST += bench/peers.py
+EXTRA_DIST += bench/convolution.py bench/peers.py
 CLEANFILES += bench/results.json
 
 # WORKLOADS may name the ones to run.

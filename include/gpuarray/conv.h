@@ -41,7 +41,7 @@ enum {
 typedef struct gpa_conv_options {
     int64_t stride[GPA_CONV_MAX_AXES];         /**< 0 stands for 1. */
     int64_t padding[GPA_CONV_MAX_AXES];        /**< Zeros at each end of the axis. */
-    int64_t end_padding[GPA_CONV_MAX_AXES];    /**< Further zeros at its far end. */
+    int64_t end_padding[GPA_CONV_MAX_AXES];    /**< Added at its far end; may be negative. */
     int64_t dilation[GPA_CONV_MAX_AXES];       /**< The step within a window; 0 stands for 1. */
     int64_t output_padding[GPA_CONV_MAX_AXES]; /**< Only for gpa_conv_transpose(). */
     int64_t groups;                            /**< 0 stands for 1. */

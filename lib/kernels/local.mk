@@ -25,6 +25,8 @@ DEVICE_CODE = \
 	lib/kernels/scatter.h \
 	lib/kernels/search.h \
 	lib/kernels/search_arguments.h \
+	lib/kernels/slide.h \
+	lib/kernels/slide_arguments.h \
 	lib/kernels/sort_arguments.h \
 	lib/kernels/sort_count.h \
 	lib/kernels/sort_keys.h \

@@ -275,6 +275,13 @@ from_dlpack: _Array
 wrap_memory: _Array
 
 # conv.def
+conv: _Array
+conv_backward_input: _Array
+conv_backward_weight: _Array
+conv_backward_bias: _Array
+conv_transpose: _Array
+conv_transpose_backward_input: _Array
+conv_transpose_backward_weight: _Array
 
 # nn.def
 

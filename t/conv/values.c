@@ -10,17 +10,17 @@
 
 /* Batch, channels in and out, lengths, window, options, and whether it is transposed. */
 static const layer dense[] = {
-    {2, 3, 4, {11}, {3}, {.groups = 1}, false},
-    {2, 4, 5, {19}, {4}, {.stride = {3}, .padding = {5}, .dilation = {2}}, false},
-    {3, 3, 5, {9, 7}, {3, 3}, {.padding = {1, 1}}, false},
+    {2, 1, 40, {11}, {3}, {.groups = 1}, false},
+    {2, 7, 5, {19}, {4}, {.stride = {3}, .padding = {5}, .dilation = {2}}, false},
+    {3, 7, 5, {9, 7}, {3, 3}, {.padding = {1, 1}}, false},
     {2, 8, 16, {12, 13}, {3, 2}, {.stride = {2, 1}, .padding = {1, 0}, .dilation = {1, 3}}, false},
-    {2, 3, 8, {15, 16}, {7, 7}, {.stride = {2, 2}, .padding = {3, 3}}, false},
+    {2, 3, 16, {15, 16}, {7, 7}, {.stride = {2, 2}, .padding = {3, 3}}, false},
     {2, 1, 6, {8, 8}, {5, 5}, {.padding = {2, 2}}, false},
     {2, 8, 8, {5, 6}, {1, 1}, {.groups = 1}, false},
     {2, 8, 8, {6, 5}, {1, 1}, {.stride = {2, 2}}, false},
-    {1, 5, 1, {4, 4}, {4, 4}, {.groups = 1}, false},
-    {2, 4, 6, {6, 7}, {2, 4}, {.padding = {0, 1}, .end_padding = {1, 1}}, false},
-    {2, 3, 4, {5, 6, 7}, {2, 3, 3}, {.stride = {1, 2, 2}, .padding = {1, 1, 0}}, false},
+    {1, 40, 1, {4, 4}, {4, 4}, {.groups = 1}, false},
+    {2, 6, 6, {6, 7}, {2, 4}, {.padding = {0, 3}, .end_padding = {1, -3}}, false},
+    {2, 5, 7, {5, 6, 7}, {2, 3, 3}, {.stride = {1, 2, 2}, .padding = {1, 1, 0}}, false},
     {1, 4, 4, {1, 5, 6}, {1, 2, 3}, {.stride = {2}, .dilation = {3, 2, 1}}, false},
 };
 
@@ -39,14 +39,16 @@ static const layer grouped[] = {
      {3, 3, 3},
      {.stride = {2, 1, 2}, .padding = {1, 1, 1}, .groups = 4},
      false},
-    {5, 2, 2, {3000}, {4}, {.padding = {6}, .groups = 2}, false},
+    {2, 2, 2, {3}, {2}, {.stride = {1 << 30}, .padding = {1 << 30}, .groups = 2}, false},
+    {9, 70, 70, {9, 70}, {2, 2}, {.padding = {1, 0}, .groups = 70}, false},
+    {2, 2, 2, {9000}, {4}, {.padding = {6}, .groups = 2}, false},
 };
 
 static const layer transposed[] = {
     {2, 3, 4, {7}, {3}, {.stride = {2}, .output_padding = {1}}, true},
-    {2, 8, 3, {4, 5}, {4, 4}, {.stride = {2, 2}, .padding = {1, 1}}, true},
+    {2, 16, 3, {4, 5}, {4, 4}, {.stride = {2, 2}, .padding = {1, 1}}, true},
     {2, 4, 6, {3, 4}, {2, 2}, {.stride = {3, 4}, .output_padding = {2, 1}, .groups = 2}, true},
-    {2, 4, 4, {5, 4}, {3, 3}, {.dilation = {3, 2}, .output_padding = {2, 1}}, true},
+    {2, 6, 6, {5, 4}, {3, 3}, {.dilation = {3, 2}, .output_padding = {2, 1}}, true},
     {2, 5, 5, {5, 4}, {3, 3}, {.stride = {2, 2}, .end_padding = {1, 1}, .groups = 5}, true},
     {1, 4, 3, {3, 2, 4}, {2, 3, 2}, {.stride = {2, 2, 1}, .padding = {0, 1, 1}}, true},
 };
@@ -135,7 +137,7 @@ static layer random_layer(void)
         o->stride[i] = 1 + below(3);
         o->dilation[i] = 1 + below(2) * below(3);
         o->padding[i] = below(2) * below(4);
-        o->end_padding[i] = below(4) == 0;
+        o->end_padding[i] = below(4) ? 0 : below(5) - o->padding[i];
         o->output_padding[i] = l.transposed ? below(o->stride[i]) : 0;
 
         int64_t slack = 2 * o->padding[i] + o->end_padding[i] - (l.window[i] - 1) * o->dilation[i];

@@ -92,7 +92,8 @@ static gpa_status check_options(gpi_conv_call *c)
     o->groups = gpi_max(o->groups, 1);
     for (int i = 0; i < c->ndim[GPI_CONV_W] - 2; i++) {
         if (check_option(c, "stride", o->stride[i]) || check_option(c, "padding", o->padding[i]) ||
-            check_option(c, "end_padding", o->end_padding[i]) ||
+            check_option(c, "padding + end_padding",
+                         o->padding[i] + gpi_min(o->end_padding[i], MAX_LENGTH)) ||
             check_option(c, "dilation", o->dilation[i]) ||
             check_option(c, "output_padding", o->output_padding[i]))
             return gpa_error_status();

@@ -8,8 +8,14 @@
 #include "ops/conv/call.h"
 #include "ops/conv/pass.h"
 #include "ops/elementwise.h"
+#include "ops/sort/launch.h"
 
 #include <inttypes.h>
+
+/* Up to this many pairs of an input and an output channel in a group, direct sums beat matrix
+ * products. A device's BLAS pads each matrix to a large tile. */
+#define HOST_SMALL_GROUP 4
+#define DEVICE_SMALL_GROUP 32
 
 /* Which of a problem's axes is axis `axis` of (batch, channels, lengths...). */
 static int problem_axis(const gpi_conv_call *c, int axis)
@@ -66,12 +72,21 @@ static bool has_channels_last(const gpi_conv_call *c, gpa_array *const *tensors)
     return c->options.flags & GPA_CONV_CHANNELS_LAST;
 }
 
+static bool has_small_groups(const gpi_conv_pass *pass)
+{
+    return pass->problem.inputs * pass->problem.outputs <=
+           (gpi_on_host(pass->context) ? HOST_SMALL_GROUP : DEVICE_SMALL_GROUP);
+}
+
 static gpa_array *run_pass(const gpi_conv_pass *pass)
 {
     bool declined;
     gpa_array *result = gpi_conv_by_vendor(pass, &declined);
 
-    return declined ? gpi_consume_cast(gpi_conv_portably(pass), pass->problem.dtype) : result;
+    if (!declined)
+        return result;
+    result = has_small_groups(pass) ? gpi_conv_directly(pass) : gpi_conv_by_products(pass);
+    return gpi_consume_cast(result, pass->problem.dtype);
 }
 
 static gpa_array *compute(const gpi_conv_call *c)

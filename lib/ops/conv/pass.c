@@ -4,6 +4,10 @@
 
 #include "array/defer.h"
 #include "array/shape.h"
+#include "core/arith.h"
+
+/* The default limit on the scratch memory of our own ways. */
+#define SCRATCH_BYTES ((uint64_t)128 << 20)
 
 static const int *order_of(const gpi_conv_problem *p)
 {
@@ -30,4 +34,24 @@ gpa_array *gpi_conv_operand(const gpi_conv_pass *pass, gpi_conv_tensor tensor, g
         return gpa_retain(x);
     gpi_conv_geometry(&pass->problem, tensor, &geometry);
     return gpi_lay_out(pass->context, x, dtype, &geometry);
+}
+
+gpa_array *gpi_conv_zeros(gpa_context *context, gpa_dtype dtype, const gpi_geometry *geometry)
+{
+    gpa_auto gpa_array *zero = gpa_float(0);
+    return zero ? gpi_lay_out(context, zero, dtype, geometry) : NULL;
+}
+
+int64_t gpi_conv_pieces_in_scratch(const gpi_conv_problem *p, int64_t bytes)
+{
+    uint64_t limit = p->workspace_limit ? p->workspace_limit : SCRATCH_BYTES;
+    return gpi_max((int64_t)(limit / (uint64_t)bytes), 1);
+}
+
+int64_t gpi_conv_cut(int64_t length, int64_t *room)
+{
+    int64_t boxes = gpi_ceil_div(length, *room);
+
+    *room = gpi_max(*room / length, 1);
+    return boxes;
 }

@@ -22,11 +22,22 @@ void gpi_conv_geometry(const gpi_conv_problem *p, gpi_conv_tensor tensor, gpi_ge
 gpa_array *gpi_conv_operand(const gpi_conv_pass *pass, gpi_conv_tensor tensor, gpa_dtype dtype,
                             int alignment);
 
+/* Zeros in a geometry without gaps. */
+gpa_array *gpi_conv_zeros(gpa_context *context, gpa_dtype dtype, const gpi_geometry *geometry);
+
+/* How many pieces of `bytes` the problem's limit on scratch memory allows; at least 1. */
+int64_t gpi_conv_pieces_in_scratch(const gpi_conv_problem *p, int64_t bytes);
+
+/* Cuts an array into boxes of at most `*room` elements, when called for each axis from the last to
+ * the first. Returns the number of boxes along this one. */
+int64_t gpi_conv_cut(int64_t length, int64_t *room);
+
 /* Each gives a result that lies in memory in the problem's order. The first sets `*declined`
- * instead, and records no error, if the device has no library that does this problem. The second
- * leaves 16-bit floats in float32. */
+ * instead, and records no error, if the device has no library that does this problem. The others
+ * leave 16-bit floats in float32. */
 gpa_array *gpi_conv_by_vendor(const gpi_conv_pass *pass, bool *declined);
-gpa_array *gpi_conv_portably(const gpi_conv_pass *pass);
+gpa_array *gpi_conv_by_products(const gpi_conv_pass *pass);
+gpa_array *gpi_conv_directly(const gpi_conv_pass *pass);
 
 /* gpi_conv_by_vendor(), for which declining is GPA_ERROR_UNSUPPORTED. */
 gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass);

@@ -1,4 +1,4 @@
-/* A pass as matrix products with the columns of windows.h, which are made a piece of y at a time so
+/* A pass as matrix products with the columns of slide.h, which are made a piece of y at a time so
  * that they stay small. */
 #include "config.h"
 
@@ -7,11 +7,14 @@
 #include "array/shape.h"
 #include "array/view.h"
 #include "core/arith.h"
-#include "ops/conv/windows.h"
+#include "ops/conv/slide.h"
 #include "ops/elementwise.h"
+#include "ops/sort/launch.h"
 
-/* The default limit on a piece's scratch memory. */
-#define SCRATCH_BYTES ((int64_t)64 << 20)
+/* On the host a piece should stay in the cache, at this many bytes for each core; but with fewer
+ * places than that, BLAS spends too long on packing the filters. */
+#define HOST_BYTES_PER_CORE (1 << 20)
+#define HOST_LEAST_PLACES 1024
 
 /* The batch, and the problem's axes. */
 #define PLACE_DIMS (1 + GPA_CONV_MAX_AXES)
@@ -87,7 +90,9 @@ static gpa_array *columns_of(const gpi_conv_pass *piece)
     gpa_auto gpa_array *x = wide.tensors[GPI_CONV_X] =
         gpi_consume_cast(gpa_retain(piece->tensors[GPI_CONV_X]), wide_of(&piece->problem));
     gpa_auto gpa_array *columns = x ? new_columns(piece) : NULL;
-    return columns && gpi_conv_unfold(&wide, columns) == GPA_OK ? gpa_retain(columns) : NULL;
+    return columns && gpi_conv_slide_columns(&wide, SLIDE_UNFOLD, columns) == GPA_OK
+               ? gpa_retain(columns)
+               : NULL;
 }
 
 /* `filters` is w as a stack of matrices (group, output channel, element of a filter). */
@@ -107,7 +112,7 @@ static gpa_status run_piece(const gpi_conv_pass *piece, gpa_array *filters, bool
         return multiply_into(piece, GPI_CONV_X, other, y);
     columns = new_columns(piece);
     gpa_status status = gpa_gemm(1, other, y, 0, columns);
-    return status == GPA_OK ? gpi_conv_fold(piece, columns) : status;
+    return status == GPA_OK ? gpi_conv_slide_columns(piece, SLIDE_FOLD, columns) : status;
 }
 
 /* Runs the places of y in a box as a pass of its own, on the part of x that they meet. */
@@ -149,9 +154,12 @@ static int64_t places_in_piece(const gpi_conv_pass *pass)
     const gpi_conv_problem *p = &pass->problem;
     int64_t bytes = p->groups * (p->inputs * size_along_axes(p, GPI_CONV_W) + p->outputs) *
                     gpi_itemsize(wide_of(p));
-    uint64_t limit = p->workspace_limit ? p->workspace_limit : SCRATCH_BYTES;
+    int64_t allowed = gpi_conv_pieces_in_scratch(p, bytes);
+    int64_t cached =
+        (int64_t)pass->context->device->info.compute_units * HOST_BYTES_PER_CORE / bytes;
 
-    return gpi_max((int64_t)(limit / (uint64_t)bytes), 1);
+    return gpi_on_host(pass->context) ? gpi_min(allowed, gpi_max(cached, HOST_LEAST_PLACES))
+                                      : allowed;
 }
 
 /* A box is whole along its last axes, and 1 long before the one that it cuts. */
@@ -162,9 +170,8 @@ static gpa_status run_boxes(const gpi_conv_pass *pass, gpa_array *filters)
 
     for (int i = PLACE_DIMS - 1; i >= 0; i--) {
         int64_t length = i ? pass->problem.axes[i - 1].length[GPI_CONV_Y] : pass->problem.batch;
-        boxes[i] = gpi_ceil_div(length, room);
+        boxes[i] = gpi_conv_cut(length, &room);
         count[i] = gpi_ceil_div(length, boxes[i]);
-        room = gpi_max(room / length, 1);
     }
     for (int64_t box = 0; box < gpi_product(PLACE_DIMS, boxes) && status == GPA_OK; box++) {
         int64_t start[PLACE_DIMS];
@@ -184,11 +191,10 @@ static gpa_array *new_result(const gpi_conv_pass *pass)
     gpi_conv_geometry(p, p->result, &geometry);
     if (p->result != GPI_CONV_X || is_pointwise(p))
         return gpi_allocate(pass->context, wide_of(p), &geometry);
-    gpa_auto gpa_array *zero = gpa_float(0);
-    return zero ? gpi_lay_out(pass->context, zero, wide_of(p), &geometry) : NULL;
+    return gpi_conv_zeros(pass->context, wide_of(p), &geometry);
 }
 
-gpa_array *gpi_conv_portably(const gpi_conv_pass *given)
+gpa_array *gpi_conv_by_products(const gpi_conv_pass *given)
 {
     gpi_conv_pass pass = *given;
     const gpi_conv_problem *p = &pass.problem;

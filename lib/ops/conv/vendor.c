@@ -115,37 +115,40 @@ static gpa_array *run_evenly_padded(const gpi_conv_pass *pass)
                                                                            : NULL;
 }
 
-/* The part of a lengthened x that the pass's own x is. */
-static gpa_array *original_part(const gpi_conv_pass *pass, gpa_array *longer)
+/* The part of the x of `even` that the pass's own x is. */
+static gpa_array *original_part(const gpi_conv_pass *pass, const gpi_conv_pass *even,
+                                gpa_array *longer)
 {
     gpi_geometry part;
 
     if (!longer)
         return NULL;
     gpi_geometry_of(&part, longer);
-    gpi_conv_shape(&pass->problem, GPI_CONV_X, part.shape);
+    for (int i = 0; i < GPA_CONV_MAX_AXES; i++) {
+        const gpi_conv_axis *a = &pass->problem.axes[i];
+        gpi_geometry_narrow(&part, 2 + i, a->padding - even->problem.axes[i].padding,
+                            a->length[GPI_CONV_X]);
+    }
     return gpi_array_view(longer, &part);
 }
 
 /* Few algorithms pad the two ends differently, so `even` has an x with the difference in it. */
-static gpa_array *run_lengthened(const gpi_conv_pass *pass, gpi_conv_pass *even)
+static gpa_array *run_lengthened(const gpi_conv_pass *pass, gpi_conv_pass even)
 {
     gpi_geometry geometry;
 
     if (pass->problem.result == GPI_CONV_X) {
-        gpa_auto gpa_array *longer = run_evenly_padded(even);
-        gpa_auto gpa_array *part = original_part(pass, longer);
+        gpa_auto gpa_array *longer = run_evenly_padded(&even);
+        gpa_auto gpa_array *part = original_part(pass, &even, longer);
         return gpa_copy(part);
     }
-    gpi_conv_geometry(&even->problem, GPI_CONV_X, &geometry);
-    gpa_auto gpa_array *zero = gpa_float(0);
-    gpa_auto gpa_array *longer =
-        zero ? gpi_lay_out(pass->context, zero, pass->problem.dtype, &geometry) : NULL;
-    gpa_auto gpa_array *part = original_part(pass, longer);
+    gpi_conv_geometry(&even.problem, GPI_CONV_X, &geometry);
+    gpa_auto gpa_array *longer = gpi_conv_zeros(pass->context, pass->problem.dtype, &geometry);
+    gpa_auto gpa_array *part = original_part(pass, &even, longer);
     if (!part || gpi_write(pass->operation, part, pass->tensors[GPI_CONV_X]) != GPA_OK)
         return NULL;
-    even->tensors[GPI_CONV_X] = longer;
-    return run_evenly_padded(even);
+    even.tensors[GPI_CONV_X] = longer;
+    return run_evenly_padded(&even);
 }
 
 gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass)
@@ -153,17 +156,21 @@ gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass)
     gpi_conv_pass even = *pass;
     bool lengthened = false;
 
-    for (int i = 0; i < GPA_CONV_MAX_AXES; i++) {
-        gpi_conv_axis *a = &even.problem.axes[i];
-        int64_t least = (a->length[GPI_CONV_Y] - 1) * a->stride +
-                        (a->length[GPI_CONV_W] - 1) * a->dilation + 1 - 2 * a->padding;
-        if (a->length[GPI_CONV_X] >= least + a->stride)
+    for (gpi_conv_axis *a = even.problem.axes; a < even.problem.axes + GPA_CONV_MAX_AXES; a++) {
+        /* The paddings at the far end that give y its length. */
+        int64_t least = (a->length[GPI_CONV_Y] - 1) * a->stride - a->length[GPI_CONV_X] +
+                        (a->length[GPI_CONV_W] - 1) * a->dilation + 1 - a->padding;
+        int64_t most = least + a->stride - 1;
+        int64_t difference = gpi_max(gpi_max(least - a->padding, a->padding - most), 0);
+
+        if (most < 0)
             return GPI_FAIL_NULL(GPA_ERROR_UNSUPPORTED,
                                  "cuDNN takes no output_padding as large as the stride");
-        lengthened |= a->length[GPI_CONV_X] < least;
-        a->length[GPI_CONV_X] = gpi_max(a->length[GPI_CONV_X], least);
+        lengthened |= difference > 0;
+        a->length[GPI_CONV_X] += difference;
+        a->padding = gpi_min(a->padding, most);
     }
-    return lengthened ? run_lengthened(pass, &even) : run_evenly_padded(pass);
+    return lengthened ? run_lengthened(pass, even) : run_evenly_padded(pass);
 }
 
 static void warn_once(atomic_flag *warned, const gpi_conv_pass *pass, const char *reason)

@@ -1,0 +1,3 @@
+"""Neural-network operations, forward and backward."""
+
+from gpuarray.nn._conv import *
