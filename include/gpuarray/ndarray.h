@@ -19,6 +19,10 @@ GPA_API int64_t gpa_dim(const gpa_array *x, int axis);
 /** The gpa_ndim() strides in elements, not bytes, valid as long as `x` is; NULL for NULL. */
 GPA_API const int64_t *gpa_strides(const gpa_array *x);
 
+/** How many elements into its storage the element at index 0 lies; -1 for NULL. With the strides,
+ *  it tells which elements two views of one storage have in common. */
+GPA_API int64_t gpa_offset(const gpa_array *x);
+
 /** The number of elements; -1 for NULL. */
 GPA_API int64_t gpa_size(const gpa_array *x);
 

@@ -28,6 +28,11 @@ const int64_t *gpa_strides(const gpa_array *x)
     return x ? x->strides : NULL;
 }
 
+int64_t gpa_offset(const gpa_array *x)
+{
+    return x ? x->offset : -1;
+}
+
 int64_t gpa_size(const gpa_array *x)
 {
     return x ? x->size : -1;

@@ -30,6 +30,7 @@ static void flip_is_a_view_that_runs_backwards(gpa_context *context)
     gpa_array *x = COUNTING(context, 2, 3), *flipped = keep(gpa_flip(x, GPA_AXES(-1)));
 
     CHECK(gpa_shares_storage(x, flipped));
+    CHECK(gpa_offset(x) == 0 && gpa_offset(flipped) == 2 && gpa_offset(NULL) == -1);
     CHECK_VALUES(flipped, 2, 1, 0, 5, 4, 3);
     CHECK_VALUES(keep(gpa_flip(x, GPA_ALL_AXES)), 5, 4, 3, 2, 1, 0);
     CHECK_VALUES(keep(gpa_flip(EXPR("x[:, ::-2]", x), GPA_AXES(1))), 0, 2, 3, 5);
