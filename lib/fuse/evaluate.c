@@ -3,6 +3,7 @@
 #include "fuse/evaluate.h"
 
 #include "core/error.h"
+#include "fuse/direct.h"
 #include "fuse/execute.h"
 #include "fuse/replay.h"
 
@@ -123,7 +124,9 @@ gpa_status gpi_evaluate(gpa_context *context, size_t count, gpi_value **values)
 {
     gpa_status status;
 
-    if (count == 1 && values[0]->pending && gpi_replay(context, values[0], &status))
+    if (count == 1 && values[0]->pending &&
+        (context->backend->dialect == GPI_DIALECT_NONE ? gpi_run_directly : gpi_replay)(
+            context, values[0], &status))
         return status;
     return plan_and_run(context, count, values);
 }

@@ -3,6 +3,7 @@ libgpuarray_la_SOURCES += \
 	lib/fuse/bounds.c lib/fuse/bounds.h \
 	lib/fuse/collect.c \
 	lib/fuse/decide.c \
+	lib/fuse/direct.c lib/fuse/direct.h \
 	lib/fuse/domain.c lib/fuse/domain.h \
 	lib/fuse/evaluate.c lib/fuse/evaluate.h \
 	lib/fuse/execute.c lib/fuse/execute.h \
