@@ -6,7 +6,6 @@
 #include "core/hash.h"
 
 #include <dlfcn.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Three passes of each of a deep network's distinct layers, at a few batch sizes. */
@@ -53,9 +52,6 @@ static gpa_status find_slot(gpi_vendor_handle *h, const gpi_conv_problem *proble
     gpa_status status = choice_create(h->cudnn, problem, &c);
     if (status != GPA_OK)
         return status;
-    if (c->count > 0)
-        services->log(GPA_LOG_DEBUG, "conv: planned engine %" PRId64 " (notes %#x, workspace %zu)",
-                      c->plans->engine, c->plans->notes, c->plans->work_bytes);
     *slot = free_slot(h);
     h->hashes[*slot] = hash;
     h->choices[*slot] = c;

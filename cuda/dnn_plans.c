@@ -3,6 +3,7 @@
 
 #include "cuda/dnn.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define NOTE(name) (1U << CUDNN_NUMERICAL_NOTE_##name)
@@ -95,7 +96,11 @@ static cudnnStatus_t consider(cudnnHandle_t cudnn, choice *c, descriptor configu
     cudnnStatus_t result = read_engine(&p);
     if (!result && !(p.notes & forbidden_notes(&c->problem)))
         result = make_executable(cudnn, &p);
-    if (!result && p.executable && p.work_bytes <= c->problem.workspace_limit)
+    bool serves = !result && p.executable && p.work_bytes <= c->problem.workspace_limit;
+    services->log(GPA_LOG_DEBUG, "conv: %s engine %" PRId64 " (notes %#x, workspace %zu)%s%s",
+                  serves ? "planned" : "passed over", p.engine, p.notes, p.work_bytes,
+                  result ? ": " : "", result ? cudnnGetErrorString(result) : "");
+    if (serves)
         c->plans[c->count++] = p;
     else
         plan_free(&p);
@@ -167,6 +172,8 @@ gpa_status choice_create(cudnnHandle_t cudnn, const gpi_conv_problem *problem, c
         if (!result || is_refusal(result))
             result = ask(cudnn, c, modes[i], wanted);
     watch_for_exit();
+    if (is_refusal(result))
+        services->log(GPA_LOG_DEBUG, "conv: cuDNN answers %s", cudnnGetErrorString(result));
 
     gpa_status status = is_refusal(result) ? GPA_OK : check(result, "planning a convolution");
     if (status == GPA_OK)
