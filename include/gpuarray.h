@@ -15,6 +15,7 @@
 #ifndef GPUARRAY_H
 #define GPUARRAY_H
 
+#include <gpuarray/activation.h>
 #include <gpuarray/assign.h>
 #include <gpuarray/base.h>
 #include <gpuarray/cache.h>
@@ -31,17 +32,21 @@
 #include <gpuarray/expr.h>
 #include <gpuarray/factor.h>
 #include <gpuarray/fft.h>
+#include <gpuarray/image.h>
 #include <gpuarray/indexing.h>
 #include <gpuarray/ipc.h>
 #include <gpuarray/linalg.h>
 #include <gpuarray/log.h>
+#include <gpuarray/loss.h>
 #include <gpuarray/manipulate.h>
 #include <gpuarray/native.h>
 #include <gpuarray/ndarray.h>
 #include <gpuarray/norm.h>
+#include <gpuarray/normalization.h>
 #include <gpuarray/npy.h>
 #include <gpuarray/npz.h>
 #include <gpuarray/pinned.h>
+#include <gpuarray/pooling.h>
 #include <gpuarray/preload.h>
 #include <gpuarray/print.h>
 #include <gpuarray/random.h>

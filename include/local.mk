@@ -1,6 +1,7 @@
 include_HEADERS = include/gpuarray.h
 
 pkginclude_HEADERS = \
+	include/gpuarray/activation.h \
 	include/gpuarray/assign.h \
 	include/gpuarray/base.h \
 	include/gpuarray/cache.h \
@@ -17,17 +18,21 @@ pkginclude_HEADERS = \
 	include/gpuarray/expr.h \
 	include/gpuarray/factor.h \
 	include/gpuarray/fft.h \
+	include/gpuarray/image.h \
 	include/gpuarray/indexing.h \
 	include/gpuarray/ipc.h \
 	include/gpuarray/linalg.h \
 	include/gpuarray/log.h \
+	include/gpuarray/loss.h \
 	include/gpuarray/manipulate.h \
 	include/gpuarray/native.h \
 	include/gpuarray/ndarray.h \
 	include/gpuarray/norm.h \
+	include/gpuarray/normalization.h \
 	include/gpuarray/npy.h \
 	include/gpuarray/npz.h \
 	include/gpuarray/pinned.h \
+	include/gpuarray/pooling.h \
 	include/gpuarray/preload.h \
 	include/gpuarray/print.h \
 	include/gpuarray/random.h \

@@ -25,6 +25,10 @@ static uint64_t bit(int slot)
 
 gpa_status gpi_fail_index(gpi_index_site site, int64_t index, int64_t length)
 {
+    if (site.axis == GPI_CLASS_AXIS)
+        return gpi_fail(GPA_ERROR_INDEX,
+                        "%s: label %" PRId64 " is out of range for %" PRId64 " classes",
+                        site.operation, index < 0 ? index + length : index, length);
     return gpi_fail(GPA_ERROR_INDEX,
                     "%s: index %" PRId64 " is out of range for axis %d, of length %" PRId64,
                     site.operation, index, site.axis, length);

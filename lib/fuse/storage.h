@@ -60,6 +60,10 @@ typedef struct gpi_index_site {
     int axis;
 } gpi_index_site;
 
+/* As an axis: the indices are class labels, from which the length was taken if they were negative.
+ */
+#define GPI_CLASS_AXIS (-1)
+
 /* Records that error, and returns GPA_ERROR_INDEX. */
 gpa_status gpi_fail_index(gpi_index_site site, int64_t index, int64_t length);
 

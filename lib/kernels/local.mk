@@ -36,7 +36,12 @@ DEVICE_CODE = \
 	lib/kernels/tally.h \
 	lib/kernels/tally_bins.h \
 	lib/kernels/types.h \
-	lib/kernels/variates.h
+	lib/kernels/variates.h \
+	lib/kernels/window.h \
+	lib/kernels/window_access.h \
+	lib/kernels/window_arguments.h \
+	lib/kernels/window_point.h \
+	lib/kernels/window_taps.h
 
 EXTRA_DIST += $(DEVICE_CODE) lib/kernels/prelude_c.h lib/kernels/embed.awk
 BUILT_SOURCES += lib/kernels/embedded.h
