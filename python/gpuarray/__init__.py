@@ -13,15 +13,19 @@ from gpuarray._bits import *
 from gpuarray._brackets import *
 from gpuarray._calculus import *
 from gpuarray._composed import *
+from gpuarray._config import *
 from gpuarray._constants import *
 from gpuarray._convert import *
 from gpuarray._coordinates import *
 from gpuarray._creation import *
+from gpuarray._custom import *
 from gpuarray._device import *
 from gpuarray._editing import *
 from gpuarray._einsum import *
 from gpuarray._errors import *
 from gpuarray._errstate import *
+from gpuarray._events import *
+from gpuarray._files import *
 from gpuarray._flat import *
 from gpuarray._foreign import *
 from gpuarray._grids import *
@@ -30,6 +34,7 @@ from gpuarray._indexing import *
 from gpuarray._inspection import API_VERSIONS as _API_VERSIONS
 from gpuarray._inspection import __array_namespace_info__ as __array_namespace_info__
 from gpuarray._joining import *
+from gpuarray._log import *
 from gpuarray._manipulation import *
 from gpuarray._masks import *
 from gpuarray._math import *
@@ -57,7 +62,7 @@ __version__ = _core.version()
 __array_api_version__ = _API_VERSIONS[-1]
 
 # Imported on first use, to keep `import gpuarray` quick.
-_SUBMODULES = ("distributed", "fft", "lib", "linalg", "nn", "random")
+_SUBMODULES = ("cache", "distributed", "fft", "lib", "linalg", "nn", "random")
 
 # Type checkers would take any name for an attribute if they saw __getattr__.
 if TYPE_CHECKING:

@@ -262,8 +262,21 @@ slogdet: _Arrays
 lstsq: _Arrays
 
 # random.def
+rng_load: Callable[..., object]
+rng_save: Callable[..., bytes]
+random_bits: _Array
+random_integers: _Array
+random_uniform: _Array
+random_normal: _Array
+random_exponential: _Array
+random_gamma: _Array
+random_poisson: _Array
+random_permutation: _Array
+random_shuffle: _Nothing
+random_permuted: _Array
+random_choice: _Array
 
-# exchange.def, foreign.c and share.c
+# exchange.def, foreign.c, log.c and share.c
 dlpack_context: Callable[..., Device]
 export_memory: Callable[..., tuple[int, int]]
 context_wait_stream: _Nothing
@@ -273,6 +286,34 @@ dlpack_device: Callable[..., tuple[int, int]]
 to_dlpack: Callable[..., object]
 from_dlpack: _Array
 wrap_memory: _Array
+route_log: Callable[..., int]
+event_record: Callable[..., object]
+event_query: Callable[..., bool]
+event_elapsed: Callable[..., float]
+event_native: Callable[..., int]
+context_wait_event: _Nothing
+empty_pinned: _Array
+is_pinned: Callable[..., bool]
+copy_async: _Nothing
+load: _Array
+save: _Nothing
+savez: _Nothing
+npz_open: Callable[..., object]
+npz_name: Callable[..., str | None]
+npz_load: _Array
+cache_path: Callable[[], str | None]
+cache_set_path: _Nothing
+cache_limit: Callable[[], int]
+cache_usage: Callable[[], tuple[int, int]]
+cache_clear: _Nothing
+elementwise_kernel: Callable[..., object]
+reduction_kernel: Callable[..., object]
+whole_kernel: Callable[..., object]
+native_kernel: Callable[..., object]
+kernel_map: _Arrays
+kernel_reduce: _Arrays
+kernel_launch: _Nothing
+kernel_limit: Callable[..., int]
 
 # conv.def
 conv: _Array

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import contextvars
 import itertools
+import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -12,6 +13,7 @@ from gpuarray import _core
 from gpuarray._core import evaluate
 
 if TYPE_CHECKING:
+    from gpuarray._events import Event
     from gpuarray._typing import DeviceLike
 
 __all__ = [
@@ -53,6 +55,16 @@ class DeviceInfo(NamedTuple):
 def _describe(members: tuple[Any, ...]) -> DeviceInfo:
     *rest, features = members
     return DeviceInfo._make([*rest, *(bool(features >> bit & 1) for bit in range(4))])
+
+
+def _stream_address(stream: Any) -> int:
+    """That of a stream of cuda.core, PyTorch or CuPy, or of a queue of PyOpenCL; or the number."""
+    if hasattr(stream, "__cuda_stream__"):
+        return int(stream.__cuda_stream__()[1])
+    for name in ("cuda_stream", "ptr", "int_ptr"):
+        if hasattr(stream, name):
+            return int(getattr(stream, name))
+    return operator.index(stream)
 
 
 @_core.use_class
@@ -102,6 +114,23 @@ class Device(_core.Context):
     def synchronize(self) -> None:
         """Compute every array of this device that is still held, and wait."""
         _core.synchronize(self)
+
+    def wait_event(self, event: Event) -> None:
+        """Make its later work wait for an event. Between back ends, the host does the waiting."""
+        if event.device.backend != self.backend:
+            event.synchronize()
+        _core.context_wait_event(self, event._handle)
+
+    def wait_stream(self, stream: Any) -> None:
+        """Make its later work wait for what is now on another library's stream or queue."""
+        _core.context_wait_stream(self, _stream_address(stream))
+
+    def make_stream_wait(self, stream: Any) -> None:
+        """Make later work on another library's stream wait for the work that has started here.
+
+        That includes every operation on memory that the other library can see.
+        """
+        _core.stream_wait_context(_stream_address(stream), self)
 
     def set_memory_limit(self, nbytes: int | None) -> None:
         """Raise MemoryError instead of using more device memory than this."""

@@ -1,4 +1,4 @@
-"""Pickles and copies of arrays.
+"""Pickles and copies of arrays, and pickles of random generators.
 
 Pickles name this module and its load_ functions. Those keep their names and their meaning for each
 version of the format in every release. docs/python-interop.md has the format.
@@ -19,6 +19,7 @@ from gpuarray._errors import DeviceUnavailableError
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
+    from gpuarray.random import Philox
 
 _A = TypeVar("_A", bound=_core.Array)
 
@@ -60,6 +61,19 @@ def load_array(version: int, *fields: Any) -> ndarray:
 
 def load_subclass(cls: type[_A], x: ndarray) -> _A:
     return _core.Array.__new__(cls, x)
+
+
+def load_philox(version: int, *fields: Any) -> Philox:
+    from gpuarray.random import Philox, SeedSequence
+
+    check_version(version, "generator")
+    state, entropy, spawn_key, pool_size, children, device = fields
+    seeds = SeedSequence(
+        entropy, spawn_key=spawn_key, pool_size=pool_size, n_children_spawned=children
+    )
+    philox = Philox(seeds, device=device and saved_device(device))
+    philox._restore(state)
+    return philox
 
 
 def reduce_array(x: ndarray, protocol: int) -> tuple[Any, ...]:

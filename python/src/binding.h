@@ -166,6 +166,10 @@ bool gpy_enter(PyGILState_STATE *state);
 void gpy_leave(PyGILState_STATE state);
 extern PyMethodDef gpy_foreign_functions[];
 
+/* log.c */
+
+extern PyMethodDef gpy_log_functions[];
+
 /* share.c */
 
 extern PyMethodDef gpy_share_functions[];

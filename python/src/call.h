@@ -49,4 +49,13 @@ typedef struct gpy_result_kind {
 extern const gpy_argument_kind gpy_argument_kinds[];
 extern const gpy_result_kind gpy_result_kinds[];
 
+/* adapters.c */
+
+/* Fills `room`, which holds GPA_MAX_PARAMETERS, from three slots: names, dtypes and kinds. It gives
+ * NULL, which the library refuses, if they do not fit. */
+const gpa_parameter *gpy_parameters(const gpy_slot *lists, gpa_parameter *room);
+
+gpa_status gpy_cache_path(gpy_slot *result);
+gpa_status gpy_rng_save(const gpa_rng *rng, gpy_slot *result);
+
 #endif

@@ -82,6 +82,7 @@ PyMODINIT_FUNC PyInit__core(void)
         gpy_add_elementwise_type(module) < 0 || gpy_add_table_functions(module) < 0 ||
         PyModule_AddFunctions(module, gpy_transfer_functions) < 0 ||
         PyModule_AddFunctions(module, gpy_foreign_functions) < 0 ||
+        PyModule_AddFunctions(module, gpy_log_functions) < 0 ||
         PyModule_AddFunctions(module, gpy_share_functions) < 0 ||
         PyModule_AddFunctions(module, gpy_wait_functions) < 0)
         Py_CLEAR(module);
