@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from gpuarray import _core
+from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray, device_of
 from gpuarray._creation import zeros_like
-from gpuarray._layout import as_axis, as_ints
+from gpuarray._layout import as_ints
 from gpuarray._manipulation import ndim
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def apply_along_axis(
     It is a Python loop, with at least one kernel for each line. Prefer a function's own `axis`.
     """
     x = asarray(arr)
-    axis = as_axis(axis, x.ndim)
+    axis = normalize_axis(axis, x.ndim)
     lines = _core.moveaxis(x, axis, -1)
     outer, results = lines.shape[:-1], None
     for place in numpy.ndindex(outer):
@@ -48,7 +49,7 @@ def apply_over_axes(
     """`func(a, axis)` for each axis in turn. An axis that it removes comes back with length 1."""
     x = asarray(a)
     for axis in as_ints(axes):
-        result = asarray(func(x, axis := as_axis(axis, x.ndim)), device=x.device)
+        result = asarray(func(x, axis := normalize_axis(axis, x.ndim)), device=x.device)
         if x.ndim - result.ndim not in (0, 1):
             raise ValueError(f"apply_over_axes: the function made {x.shape} into {result.shape}")
         x = result if result.ndim == x.ndim else _core.expand_dims(result, axis)

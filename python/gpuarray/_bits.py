@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy
 
 from gpuarray import _core
+from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray
-from gpuarray._layout import along, as_axis, spread
+from gpuarray._layout import along, spread
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -24,7 +25,7 @@ def _prepare(x: ndarray, axis: int | None, bitorder: str) -> tuple[ndarray, int,
         raise ValueError(f"bitorder is 'big' or 'little', not {bitorder!r}")
     if axis is None or x.ndim == 0:
         x = _core.reshape(x, -1)
-    axis = as_axis(axis or 0, x.ndim)
+    axis = normalize_axis(axis or 0, x.ndim)
     bounds = (7, -1, -1) if bitorder == "big" else (0, 8, 1)
     return x, axis, spread(_core.arange_int(x.device, numpy.uint8, *bounds), axis + 1, x.ndim + 1)
 

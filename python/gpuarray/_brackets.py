@@ -8,7 +8,7 @@ from gpuarray import _core
 from gpuarray._convert import device_of
 from gpuarray._errors import UnsupportedError
 from gpuarray._grids import slice_points
-from gpuarray._masks import promoted
+from gpuarray._joining import promoted
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray

@@ -179,6 +179,10 @@ take: _Array
 take_along_axis: _Array
 flatnonzero: _Array
 put_along_axis: _Nothing
+as_strided: _Array
+reshape_view: _Array
+may_share_memory: Callable[..., bool]
+offset: Callable[..., int]
 
 # statistics.def
 sum: _Array

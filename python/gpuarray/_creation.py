@@ -53,7 +53,9 @@ def _make(
 ) -> ndarray:
     """An array whose axes lie in memory in the order of `axes`, by default C's."""
     dtype = as_dtype(dtype)
-    if value is not _UNFILLED and not is_weak(value):
+    if type(value) is int and dtype.kind not in "iu" and value.bit_length() > 63:
+        value = float(value)
+    elif value is not _UNFILLED and not is_weak(value):
         value = asarray(value, dtype, device=device or gp.get_device())
     if not axes or list(axes) == sorted(axes):
         if value is _UNFILLED:

@@ -9,8 +9,9 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
+from gpuarray._axes import normalize_axes, normalize_axis
 from gpuarray._convert import asarray, device_of, is_array
-from gpuarray._layout import along, as_axis, as_ints
+from gpuarray._layout import along
 from gpuarray._ranges import positions
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ __all__ = ["delete", "insert", "trim_zeros"]
 
 def _along_one_axis(axis: int | None, arr: ArrayLike, *others: object) -> tuple[ndarray, int]:
     x = asarray(arr, device=device_of(arr, *others))
-    return (_core.reshape(x, -1), 0) if axis is None else (x, as_axis(axis, x.ndim))
+    return (_core.reshape(x, -1), 0) if axis is None else (x, normalize_axis(axis, x.ndim))
 
 
 def _as_places(name: str, obj: Any, x: ndarray) -> ndarray:
@@ -125,11 +126,8 @@ def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes = None) -> ndarray:
     x, sides = asarray(filt), trim.lower()
     if sides not in ("f", "b", "fb", "bf"):
         raise ValueError(f"trim_zeros: trim is 'f', 'b' or 'fb', not {trim!r}")
-    axes = range(x.ndim) if axis is None else [as_axis(one, x.ndim) for one in as_ints(axis)]
-    if len(set(axes)) < len(axes):
-        raise ValueError(f"trim_zeros: the axes {axis} repeat")
     bounds = [slice(None)] * x.ndim
-    for one in axes:
+    for one in normalize_axes(axis, x.ndim):
         used = _core.flatnonzero(_core.any(x, [i for i in range(x.ndim) if i != one], False))
         first, last = (int(used[0]), int(used[-1])) if used.size else (x.shape[one], -1)
         bounds[one] = slice(first if "f" in sides else None, last + 1 if "b" in sides else None)

@@ -13,6 +13,7 @@ from gpuarray import _core
 from gpuarray._convert import asarray, asarrays, is_array
 from gpuarray._creation import chosen_device
 from gpuarray._layout import as_ints, spread
+from gpuarray._promotion import result_type
 from gpuarray._ranges import arange
 
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ class _Grid:
             return slice_points(key)
         bounds = [(item.start or 0, item.stop, item.step or 1) for item in key]
         steps = [float(abs(s.step)) if _counts_points(s) else s.step or 1 for s in key]
-        dtype = gp.result_type(0, *(bound for both in bounds for bound in both[:2]), *steps)
+        dtype = result_type(0, *(bound for both in bounds for bound in both[:2]), *steps)
         vectors = []
         for item, (start, stop, step) in zip(key, bounds, strict=True):
             if _counts_points(item):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from gpuarray import _core
+from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray, asnumpy, device_of, is_array, is_weak
-from gpuarray._joining import store_exactly
-from gpuarray._layout import as_axis
+from gpuarray._out import store
 from gpuarray._repeating import resize
 
 if TYPE_CHECKING:
@@ -74,11 +74,11 @@ def take(
     x = a if is_array(a) else asarray(a, device=device_of(a, indices, out))
     if x.ndim == 0:
         x = x[None]
-    length = x.size if axis is None else x.shape[axis := as_axis(axis, x.ndim)]
+    length = x.size if axis is None else x.shape[axis := normalize_axis(axis, x.ndim)]
     places = apply_mode(as_indices("take", indices, x.device), length, mode)
     if mode == "raise" and device_of(indices) is None:
         _check_on_host(indices, axis or 0, length)
-    return store_exactly(_core.take(x, places, axis), out)
+    return store(_core.take(x, places, axis), out)
 
 
 def _along_axis(
@@ -86,11 +86,14 @@ def _along_axis(
 ) -> tuple[ndarray, int | None]:
     places = indices if is_array(indices) else asarray(indices, device=x.device)
     if axis is not None:
-        axis = as_axis(axis, x.ndim)
+        axis = normalize_axis(axis, x.ndim)
     if places.dtype.kind not in "iu":
         raise IndexError(f"{name}: indices must be integers, not {places.dtype}")
     if places.ndim != (1 if axis is None else x.ndim):
         raise ValueError(f"{name}: indices of shape {places.shape} do not suit the shape {x.shape}")
+    pairs = () if axis is None else enumerate(zip(x.shape, places.shape, strict=True))
+    if any(i != axis and one != other and 1 not in (one, other) for i, (one, other) in pairs):
+        raise IndexError(f"{name}: indices of shape {places.shape} do not fit the shape {x.shape}")
     return places, axis
 
 

@@ -7,11 +7,13 @@ import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, asarrays, device_of, is_array
-from gpuarray._layout import along, as_axis, as_ints
+from gpuarray._axes import normalize_axis
+from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak
+from gpuarray._layout import along, as_ints
 from gpuarray._manipulation import ndim, with_axes
+from gpuarray._out import store
+from gpuarray._promotion import check_cast, result_type
 
 if TYPE_CHECKING:
     from gpuarray._device import Device
@@ -37,12 +39,19 @@ __all__ = [
 ]
 
 
+def promoted(objects: Sequence[ArrayLike], device: Device | None) -> list[ndarray]:
+    """Arrays of one dtype, which Python numbers do not widen."""
+    operands = [x if is_weak(x) or is_array(x) else asarray(x, device=device) for x in objects]
+    dtype = result_type(*(x.dtype if is_array(x) else x for x in operands))
+    return [asarray(x, dtype, device=None if is_array(x) else device) for x in operands]
+
+
 def _parts(arrays: ArrayLike, out: ndarray | None = None) -> tuple[ndarray, ...]:
     if not hasattr(arrays, "__getitem__"):
         raise TypeError(f"arrays to join must be in a list or a tuple, not {type(arrays).__name__}")
     if is_array(arrays):
         return tuple(arrays[i, ...] for i in range(len(arrays)))
-    return asarrays(*arrays) if out is None else asarrays(out, *arrays)[1:]
+    return asarrays(*arrays, out)[:-1] if is_array(out) else asarrays(*arrays)
 
 
 def _cast_parts(
@@ -55,27 +64,10 @@ def _cast_parts(
     if not parts or (dtype is None and casting == "same_kind"):
         return parts
     if dtype is None:
-        dtype = gp.result_type(*(x.dtype for x in parts))
+        dtype = result_type(*(x.dtype for x in parts))
     for x in parts:
         check_cast(x.dtype, dtype, casting)
     return [asarray(x, dtype) for x in parts]
-
-
-def check_cast(source: DTypeLike, target: DTypeLike, casting: str) -> None:
-    if not gp.can_cast(source, target, casting):
-        raise TypeError(
-            f"Cannot cast array data from {source!r} to {target!r} according to the rule {casting!r}"
-        )
-
-
-def store_exactly(result: ndarray, out: ndarray | None) -> ndarray:
-    """`result`, or `out` filled with it. Unlike a ufunc's, it does not broadcast."""
-    if out is None:
-        return result
-    if is_array(out) and out.shape != result.shape:
-        raise ValueError(f"`out` has the shape {out.shape}, and the result {result.shape}")
-    _core.assign(out, result)
-    return out
 
 
 def concatenate(
@@ -88,8 +80,10 @@ def concatenate(
     casting: str = "same_kind",
 ) -> ndarray:
     """The arrays end to end along an axis that they have. With `axis=None` they are flattened."""
+    if axis is None and isinstance(arrays, list | tuple) and any(map(is_weak, arrays)):
+        arrays = promoted(arrays, device_of(arrays, out))
     parts = _cast_parts(_parts(arrays, out), out, dtype, casting)
-    return store_exactly(_core.concat(parts, axis), out)
+    return store(_core.concat(parts, axis), out)
 
 
 concat = concatenate
@@ -105,7 +99,7 @@ def stack(
 ) -> ndarray:
     """Arrays of one shape along a new axis, at position `axis` of the result."""
     parts = _cast_parts(_parts(arrays, out), out, dtype, casting)
-    return store_exactly(_core.stack(parts, axis), out)
+    return store(_core.stack(parts, axis), out)
 
 
 def hstack(tup: ArrayLike, *, dtype: DTypeLike = None, casting: str = "same_kind") -> ndarray:
@@ -133,7 +127,7 @@ def column_stack(tup: ArrayLike) -> ndarray:
 
 def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> ndarray:
     """A copy of `arr` with `values` at the end of an axis. By default both are flattened."""
-    return concatenate((arr, values), axis)
+    return concatenate(asarrays(arr, values), axis)
 
 
 def _measure_blocks(blocks: Any) -> tuple[int, int]:
@@ -179,7 +173,7 @@ def _is_count(indices_or_sections: Any) -> bool:
 def array_split(ary: ArrayLike, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:
     """split(), except that a remainder makes the first views one longer."""
     x = asarray(ary)
-    axis = as_axis(axis, x.ndim)
+    axis = normalize_axis(axis, x.ndim)
     length = x.shape[axis]
     if not _is_count(indices_or_sections):
         cuts = [0, *as_ints(indices_or_sections), length]
@@ -196,7 +190,7 @@ def split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int = 0) -> list
     x = asarray(ary)
     if _is_count(indices_or_sections):
         sections: Any = indices_or_sections
-        if x.shape[as_axis(axis, x.ndim)] % int(sections):
+        if x.shape[normalize_axis(axis, x.ndim)] % int(sections):
             raise ValueError("array split does not result in an equal division")
     return array_split(x, indices_or_sections, axis)
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any
 
 from gpuarray import _core
-from gpuarray._errors import AxisError
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -18,14 +17,6 @@ def as_ints(numbers: Any) -> tuple[int, ...]:
     if isinstance(numbers, Sequence) or getattr(numbers, "ndim", 0) > 0:
         return tuple(map(operator.index, numbers))
     return (operator.index(numbers),)
-
-
-def as_axis(axis: SupportsIndex, ndim: int) -> int:
-    """The axis, counted from the first. It raises AxisError if there is no such axis."""
-    number = operator.index(axis)
-    if not -ndim <= number < ndim:
-        raise AxisError(number, ndim)
-    return number % ndim
 
 
 def along(axis: int, item: object) -> tuple[object, ...]:

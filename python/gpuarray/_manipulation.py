@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from gpuarray import _core
+from gpuarray._axes import normalize_axes, normalize_axis
 from gpuarray._convert import asarray, asarrays, device_of, is_array
 from gpuarray._creation import copy as copy_of
 from gpuarray._errors import AxisError
-from gpuarray._layout import as_axis, as_ints, as_order, axes_in_order
+from gpuarray._layout import as_ints, as_order, axes_in_order
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -61,12 +62,7 @@ def ndim(a: ArrayLike) -> int:
 def size(a: ArrayLike, axis: Axes = None) -> int:
     """The number of elements, in all or along the given axes."""
     lengths = shape(a)
-    if axis is None:
-        return math.prod(lengths)
-    axes = [as_axis(one, len(lengths)) for one in as_ints(axis)]
-    if len(set(axes)) < len(axes):
-        raise ValueError(f"size: the axes {axis} repeat")
-    return math.prod(lengths[one] for one in axes)
+    return math.prod(lengths[one] for one in normalize_axes(axis, len(lengths)))
 
 
 def reshape(
@@ -84,11 +80,7 @@ def reshape(
             return reshape(a.T, as_ints(shape)[::-1], copy=copy).T
     if copy is None:
         return _core.reshape(a, shape)
-    x = copy_of(a, "C") if copy else asarray(a)
-    result = _core.reshape(x, shape)
-    if x.size and not _core.shares_storage(result, x):
-        raise ValueError("Unable to avoid creating a copy while reshaping.")
-    return result
+    return _core.reshape_view(copy_of(a, "C") if copy else a, shape)
 
 
 def ravel(a: ArrayLike, order: str | None = "C") -> ndarray:
@@ -120,7 +112,7 @@ def moveaxis(a: ArrayLike, source: ShapeLike, destination: ShapeLike) -> ndarray
 def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> ndarray:
     """A view with `axis` moved to just before the axis that is now at `start`."""
     x = asarray(a)
-    axis = as_axis(axis, x.ndim)
+    axis = normalize_axis(axis, x.ndim)
     if not -x.ndim <= start <= x.ndim:
         raise AxisError(f"rollaxis: start is {start}, and must be from {-x.ndim} to {x.ndim}")
     before = start + x.ndim if start < 0 else start
@@ -134,7 +126,8 @@ def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> ndarray:
 
 def squeeze(a: ArrayLike, axis: Axes = None) -> ndarray:
     """A view without the given axes of length 1, by default without all of them."""
-    return _core.squeeze(a, axis)
+    x = asarray(a)
+    return _core.squeeze(x, None if x.ndim == 0 and axis in (0, -1) else axis)
 
 
 def expand_dims(a: ArrayLike, axis: ShapeLike) -> ndarray:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy
 
-import gpuarray as gp
 from gpuarray import _core
+from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak
 from gpuarray._indexing import apply_mode, as_indices, writable
-from gpuarray._joining import check_cast, store_exactly
-from gpuarray._layout import as_axis
+from gpuarray._joining import promoted
+from gpuarray._out import store
+from gpuarray._promotion import check_cast, result_type
 from gpuarray._repeating import resize
 
 if TYPE_CHECKING:
-    from gpuarray._device import Device
     from gpuarray._ndarray import ndarray
     from gpuarray._typing import ArrayLike
 
@@ -71,29 +71,22 @@ def where(
 def compress(
     condition: ArrayLike, a: ArrayLike, axis: int | None = None, out: ndarray | None = None
 ) -> ndarray:
-    """The slices along an axis for which a vector is true. By default `a` is flattened. It waits."""
+    """The slices along an axis for which a vector is true. By default `a` is flat. It waits."""
     x, mask = asarrays(a, condition)
     if mask.ndim != 1:
         raise ValueError(f"compress: the condition must be a vector, not of shape {mask.shape}")
     if x.ndim == 0:
         x = x[None]
-    length = x.size if axis is None else x.shape[as_axis(axis, x.ndim)]
+    length = x.size if axis is None else x.shape[normalize_axis(axis, x.ndim)]
     if mask.size > length and _core.any(mask[length:], None, False):
         raise IndexError(f"compress: the condition is true beyond the axis's length, {length}")
-    return store_exactly(_core.take(x, _core.flatnonzero(mask), axis), out)
+    return store(_core.take(x, _core.flatnonzero(mask), axis), out)
 
 
 def extract(condition: ArrayLike, arr: ArrayLike) -> ndarray:
     """The elements for which the condition is true, both read in C order. It waits."""
     x, mask = asarrays(arr, condition)
     return compress(_core.reshape(mask, -1), x)
-
-
-def promoted(objects: Sequence[ArrayLike], device: Device | None) -> list[ndarray]:
-    """Arrays of one dtype, which Python numbers do not widen."""
-    operands = [x if is_weak(x) or is_array(x) else asarray(x, device=device) for x in objects]
-    dtype = gp.result_type(*(x.dtype if is_array(x) else x for x in operands))
-    return [asarray(x, dtype, device=None if is_array(x) else device) for x in operands]
 
 
 def select(
@@ -130,12 +123,12 @@ def choose(
         last = _core.moveaxis(choices, 0, -1)
         table = _core.expand_dims(last, range(numbers.ndim + 1 - last.ndim))
         picks = _core.expand_dims(numbers, (*range(table.ndim - 1 - numbers.ndim), -1))
-        return store_exactly(_core.squeeze(_core.take_along_axis(table, picks, -1), -1), out)
+        return store(_core.squeeze(_core.take_along_axis(table, picks, -1), -1), out)
     options = promoted(choices, device)
     result = options[0]
     for number, option in enumerate(options):
         result = _core.where(numbers == number, option, result)
-    return store_exactly(result, out)
+    return store(result, out)
 
 
 def copyto(
@@ -144,7 +137,7 @@ def copyto(
     """Write `src`, which broadcasts, into `dst`, at the places where `where` is true."""
     x = writable("copyto", dst)
     # A Python number has the dtype that it would have in an operation with `dst`.
-    dtype = gp.result_type(x.dtype, src) if is_weak(src) else None
+    dtype = result_type(x.dtype, src) if is_weak(src) else None
     values = asarray(src, dtype, device=x.device)
     check_cast(values.dtype, x.dtype, casting)
     if where is not True:

@@ -9,10 +9,12 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, is_array
+from gpuarray._convert import asarray
 from gpuarray._creation import chosen_device
 from gpuarray._dtypes import as_dtype
+from gpuarray._indexing import writable
 from gpuarray._layout import as_order, read_only
+from gpuarray._promotion import promote_types
 from gpuarray._ranges import positions
 
 if TYPE_CHECKING:
@@ -107,8 +109,7 @@ def fill_diagonal(a: ndarray, val: ArrayLike, wrap: bool = False) -> None:
 
     With `wrap`, the diagonal of a tall matrix starts again one row after it ends.
     """
-    if not is_array(a):
-        raise TypeError(f"fill_diagonal: can write only to a gpuarray.ndarray, not {type(a)}")
+    a = writable("fill_diagonal", a)
     if a.ndim < 2:
         raise ValueError("array must be at least 2-d")
     if a.ndim > 2 and len(set(a.shape)) > 1:
@@ -132,7 +133,7 @@ def vander(x: ArrayLike, N: int | None = None, increasing: bool = False) -> ndar
     count = x.size if N is None else operator.index(N)
     if count < 0:
         raise ValueError(f"vander: the number of columns, {count}, is negative")
-    column = _core.astype(x, gp.promote_types(x.dtype, numpy.int64))[:, None]
+    column = _core.astype(x, promote_types(x.dtype, numpy.int64))[:, None]
     factors = _core.where(positions(count, x.device) == 0, 1, column)
     powers = _core.cumulative_prod(factors, 1, None, False)
     return powers if increasing else gp.copy(powers[:, ::-1], "C")

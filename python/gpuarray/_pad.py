@@ -9,8 +9,9 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
+from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray, asnumpy, device_of, is_weak
-from gpuarray._layout import along, as_axis
+from gpuarray._layout import along
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -41,7 +42,7 @@ def _length_pairs(name: str, lengths: numpy.ndarray, ndim: int) -> list[list[int
 
 def _widths(pad_width: Any, ndim: int) -> list[list[int]]:
     if isinstance(pad_width, dict):
-        by_axis = {as_axis(axis, ndim): width for axis, width in pad_width.items()}
+        by_axis = {normalize_axis(axis, ndim): width for axis, width in pad_width.items()}
         pad_width = [numpy.broadcast_to(by_axis.get(axis, 0), 2) for axis in range(ndim)]
     widths = asnumpy(pad_width)
     if widths.dtype.kind not in "iu":

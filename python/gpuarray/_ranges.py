@@ -13,6 +13,7 @@ from gpuarray import _core
 from gpuarray._convert import asarray, device_of, is_array, is_weak
 from gpuarray._creation import chosen_device
 from gpuarray._dtypes import as_dtype, kind_of
+from gpuarray._promotion import result_type
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -35,11 +36,10 @@ def _as_number(x: Any) -> Any:
     return number
 
 
-def _range_dtype(numbers: list[Any]) -> DTypeLike:
-    if any(isinstance(number, complex) for number in numbers):
-        return numpy.complex128
-    whole = all(isinstance(number, int) and number in _INT64 for number in numbers)
-    return numpy.int64 if whole else numpy.float64
+def _range_dtype(given: tuple[Any, ...]) -> DTypeLike:
+    """Unlike elsewhere, Python numbers count with their full width."""
+    dtypes = (x.dtype if is_array(x) else numpy.asarray(x).dtype for x in given)
+    return result_type(numpy.int64, *dtypes)
 
 
 def _wide_range(device: DeviceLike, dtype: DTypeLike, numbers: range) -> ndarray:
@@ -69,7 +69,7 @@ def arange(
     device = chosen_device(device, like) or device_of(start, stop, step)
     given = (0 if start is None else start, stop, 1 if step is None else step)
     start, stop, step = numbers = [_as_number(x) for x in given]
-    dtype = as_dtype(_range_dtype(numbers) if dtype is None else dtype)
+    dtype = as_dtype(_range_dtype(given) if dtype is None else dtype)
     if step == 0:
         raise ZeroDivisionError("arange: the step is zero")
     if all(isinstance(number, int) for number in numbers):
@@ -86,7 +86,7 @@ def arange(
 def _operands(device: DeviceLike, *objects: ArrayLike) -> tuple[DTypeLike, list[Any]]:
     """The inexact dtype in which they meet, and each as a Python number or an array."""
     operands = [x if is_weak(x) else asarray(x, device=device) for x in objects]
-    return gp.result_type(*(x.dtype if is_array(x) else x for x in operands), 1.0), operands
+    return result_type(*(x.dtype if is_array(x) else x for x in operands), 1.0), operands
 
 
 @overload
@@ -183,7 +183,7 @@ def geomspace(
         if not (bound if is_weak(bound) else _core.all(asarray(bound, device=device), None, False)):
             raise ValueError("Geometric sequence cannot include zero")
     first, last = (asarray(x, device=device) for x in (start, stop))
-    common = gp.result_type(first.dtype, last.dtype, numpy.float64 if dtype is None else dtype, 1.0)
+    common = result_type(first.dtype, last.dtype, numpy.float64 if dtype is None else dtype, 1.0)
     first, last = _core.astype(first, common), _core.astype(last, common)
     # Turned so that `first` is positive, the logarithms take the shorter way round the origin.
     direction = first / abs(first) if kind_of(common) == "c" else gp.sign(first)

@@ -19,7 +19,7 @@ __all__ = ["repeat", "resize", "roll", "tile"]
 
 
 def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
-    """The whole array, `reps[i]` times along axis `i`. The shorter of the two gains leading ones."""
+    """The whole array, `reps[i]` times along axis `i`. The shorter list gains leading ones."""
     return _core.tile(A, reps)
 
 
