@@ -176,12 +176,12 @@ _ABSENT: Any = object()
 
 def clip(
     a: ArrayLike,
-    a_min: ArrayLike = _ABSENT,
-    a_max: ArrayLike = _ABSENT,
-    out: ndarray | None = None,
-    *,
     min: ArrayLike = None,
     max: ArrayLike = None,
+    out: ndarray | None = None,
+    *,
+    a_min: ArrayLike = _ABSENT,
+    a_max: ArrayLike = _ABSENT,
     **keywords: Any,
 ) -> ndarray:
     """Limit the elements to an interval, either end of which may be None."""
