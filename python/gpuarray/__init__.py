@@ -43,6 +43,8 @@ from gpuarray._nanfunctions import *
 from gpuarray._ndarray import *
 from gpuarray._operations import *
 from gpuarray._pad import *
+from gpuarray._poly1d import *
+from gpuarray._polyfit import *
 from gpuarray._polynomials import *
 from gpuarray._printing import *
 from gpuarray._products import *

@@ -9,7 +9,7 @@ import gpuarray as gp
 from gpuarray import _core
 from gpuarray._axes import normalize_axes, normalize_axis
 from gpuarray._convert import asarray, asarrays, is_weak
-from gpuarray._numeric import flat, inexact, value, vector
+from gpuarray._numeric import flat, inexact, is_inexact, value, vector
 from gpuarray._promotion import check_cast
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ def interp(
         raise TypeError("interp: x and xp may not be complex")
     if xp.ndim != 1 or xp.shape != fp.shape or xp.size == 0:
         raise ValueError(
-            f"interp: xp and fp must be vectors of one length above 0, not {xp.shape} and {fp.shape}"
+            f"interp: needs xp and fp of one shape (n,), n > 0, not {xp.shape} and {fp.shape}"
         )
     x, xp = asarray(x, float), asarray(xp, float)
     fp = asarray(fp, complex if fp.dtype.kind == "c" else float)
@@ -200,7 +200,7 @@ def _vectors(name: str, a: ArrayLike, v: ArrayLike) -> tuple[ndarray, ndarray]:
 
 def _slide(long: ndarray, short: ndarray, mode: str | int) -> ndarray:
     """The product of `short` with each window of `long`, as one fused sum."""
-    width, device = short.size, long.device
+    width = short.size
     if mode in ("valid", 0):
         before, count = 0, long.size - width + 1
     elif mode in ("same", 1):
@@ -209,13 +209,15 @@ def _slide(long: ndarray, short: ndarray, mode: str | int) -> ndarray:
         before, count = width - 1, long.size + width - 1
     else:
         raise ValueError(f"mode must be one of 'valid', 'same', or 'full' (got {mode!r})")
-    at = gp.arange(-before, count - before, device=device)[:, None] + gp.arange(
-        width, device=device
-    )
-    terms = long[gp.clip(at, 0, long.size - 1)] * short
-    if before:
-        # Padding with zeros would turn an infinity in `short` into NaNs at the ends.
-        terms = _core.where((at >= 0) & (at < long.size), terms, False)
+
+    def windows(x: ndarray) -> ndarray:
+        padded = gp.pad(x, (before, count + width - 1 - before - x.size))
+        return _core.as_strided(padded, (count, width), (1, 1))
+
+    terms = windows(long) * short
+    if before and is_inexact(short):
+        # The padding would turn an infinity in `short` into NaNs at the ends.
+        terms = _core.where(windows(gp.ones_like(long, bool)), terms, 0)
     return asarray(_core.sum(terms, 1, False), terms.dtype)
 
 

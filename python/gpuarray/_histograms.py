@@ -180,7 +180,11 @@ def histogramdd(
         raise ValueError(
             f"histogramdd: bins and range need an entry for each of {len(rows)} dimensions"
         )
-    all_edges = [_edges(*each) for each in zip(rows, bins, ranges, strict=True)]
+    # Edges have the sample's dtype only if they come from its extremes.
+    all_edges = [
+        _edges(row if ends is None and row.size else asarray(row[:0], float), count, ends)
+        for row, count, ends in zip(rows, bins, ranges, strict=True)
+    ]
     shape = [edges.size - 1 for edges in all_edges]
     cells = math.prod(shape)
     cell: ArrayLike = 0

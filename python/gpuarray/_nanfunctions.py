@@ -10,7 +10,7 @@ import gpuarray as gp
 from gpuarray import _core
 from gpuarray._convert import asarray
 from gpuarray._dtypes import as_dtype, kind_of
-from gpuarray._numeric import is_inexact, value
+from gpuarray._numeric import is_inexact
 from gpuarray._out import store
 from gpuarray._reductions import as_mask
 
@@ -131,12 +131,11 @@ def nanargmax(
     return store(_core.nanargmax(a, axis, keepdims), out)
 
 
-def _in_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None) -> ndarray:
+def _check_inexact(dtype: DTypeLike, out: ndarray | None) -> None:
     if dtype is not None and kind_of(as_dtype(dtype)) not in "fc":
         raise TypeError("If a is inexact, then dtype must be inexact")
     if out is not None and not is_inexact(out):
         raise TypeError("If a is inexact, then out must be inexact")
-    return asarray(x, dtype)
 
 
 def nanmean(
@@ -152,7 +151,18 @@ def nanmean(
     x = asarray(a)
     if not is_inexact(x):
         return gp.mean(x, axis, dtype, out, keepdims, where=where)
-    return store(_core.nanmean(_only(_in_dtype(x, dtype, out), where), axis, keepdims), out)
+    _check_inexact(dtype, out)
+    return store(_core.nanmean(_only(asarray(x, dtype), where), axis, keepdims), out)
+
+
+def _variance_about(
+    x: ndarray, mean: ArrayLike, axis: Axes, ddof: float, keepdims: bool
+) -> ndarray:
+    counted = ~gp.isnan(x)
+    squares = _core.where(counted, abs(asarray(x - mean, x.dtype)) ** 2, 0)
+    freedom = _core.sum(counted, axis, keepdims) - ddof
+    variance = _core.where(freedom > 0, _core.sum(squares, axis, keepdims) / freedom, math.nan)
+    return _core.cast_value(variance, squares.dtype)
 
 
 def nanvar(
@@ -174,14 +184,14 @@ def nanvar(
     x = asarray(a)
     if not is_inexact(x):
         return gp.var(x, axis, dtype, out, ddof, keepdims, where=where, mean=mean)
-    x = _only(_in_dtype(x, dtype, out), where)
-    if mean is None:
-        return store(_core.nanvar(x, axis, ddof, keepdims), out)
-    counted = ~gp.isnan(x)
-    squares = _core.where(counted, abs(asarray(x - mean, x.dtype)) ** 2, 0)
-    freedom = _core.sum(counted, axis, keepdims) - ddof
-    variance = _core.where(freedom > 0, _core.sum(squares, axis, keepdims) / freedom, math.nan)
-    return store(value(asarray(variance, squares.dtype)), out)
+    _check_inexact(dtype, out)
+    x = _only(x if dtype is None else asarray(x, gp.result_type(x, dtype)), where)
+    variance = (
+        _core.nanvar(x, axis, ddof, keepdims)
+        if mean is None
+        else _variance_about(x, mean, axis, ddof, keepdims)
+    )
+    return store(variance if dtype is None else _core.cast_value(variance, dtype), out)
 
 
 def nanstd(
@@ -200,4 +210,4 @@ def nanstd(
     variance = nanvar(
         a, axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction
     )
-    return store(value(asarray(gp.sqrt(variance), variance.dtype)), out)
+    return store(_core.cast_value(gp.sqrt(variance), variance.dtype), out)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING, Any
-
-import numpy
 
 import gpuarray as gp
 from gpuarray import _core
 from gpuarray._convert import asarray, asarrays
 from gpuarray._numeric import inexact, vector
+from gpuarray._poly1d import coefficients, keeps_class, poly1d
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -21,7 +19,6 @@ __all__ = [
     "polyadd",
     "polyder",
     "polydiv",
-    "polyfit",
     "polyint",
     "polymul",
     "polysub",
@@ -37,18 +34,14 @@ def _zeros(like: ndarray, count: int) -> ndarray:
     return _core.full(like.device, like.dtype, count, False)
 
 
-def _from_first(p: ndarray, significant: ndarray) -> ndarray:
-    """The coefficients from the first significant one, or else just the last. It waits."""
-    found = gp.flatnonzero(significant)
-    return p[int(found[0]) if found.size else -1 :]
-
-
-def polyval(p: ArrayLike, x: ArrayLike) -> ndarray:
-    """The polynomial at `x`, by Horner's rule."""
-    p, points = asarrays(p, x)
-    total = gp.zeros_like(points)
+def polyval(p: ArrayLike, x: ArrayLike) -> Any:
+    """The polynomial at `x`, by Horner's rule. At a poly1d it is their composition."""
+    p, points = asarrays(coefficients(p), coefficients(x))
+    total: Any = gp.zeros_like(points)
+    if isinstance(x, poly1d):
+        total = poly1d(total)
     for i in range(len(p)):
-        total = total * points + p[i, ...]
+        total = total * (x if isinstance(x, poly1d) else points) + p[i, ...]
     return total
 
 
@@ -60,24 +53,27 @@ def _aligned(a1: ArrayLike, a2: ArrayLike) -> list[ndarray]:
     ]
 
 
+@keeps_class
 def polyadd(a1: ArrayLike, a2: ArrayLike) -> ndarray:
     """The sum of two polynomials."""
     p, q = _aligned(a1, a2)
     return p + q
 
 
+@keeps_class
 def polysub(a1: ArrayLike, a2: ArrayLike) -> ndarray:
     """The difference of two polynomials."""
     p, q = _aligned(a1, a2)
     return p - q
 
 
+@keeps_class
 def polymul(a1: ArrayLike, a2: ArrayLike) -> ndarray:
     """The product of two polynomials. It waits, to drop their leading zeros."""
-    p, q = (vector(x) if x.size else _zeros(x, 1) for x in asarrays(a1, a2))
-    return gp.convolve(_from_first(p, p), _from_first(q, q))
+    return gp.convolve(*(poly1d(x).coeffs for x in asarrays(a1, a2)))
 
 
+@keeps_class
 def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[ndarray, ndarray]:
     """The quotient and remainder of two polynomials. It waits, to drop the latter's zeros."""
     u, v = (inexact(vector(x)) for x in asarrays(u, v))
@@ -86,9 +82,11 @@ def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[ndarray, ndarray]:
     for i in range(len(u) - len(v) + 1):
         quotient[i] = factor = rest[i] / v[0]
         rest[i : i + len(v)] -= factor * v
-    return quotient, _from_first(rest, ~(abs(rest) <= _NEGLIGIBLE))
+    significant = gp.flatnonzero(~(abs(rest) <= _NEGLIGIBLE))
+    return quotient, rest[int(significant[0]) if significant.size else -1 :]
 
 
+@keeps_class
 def polyder(p: ArrayLike, m: int = 1) -> ndarray:
     """The derivative of order `m`."""
     if m < 0:
@@ -99,6 +97,7 @@ def polyder(p: ArrayLike, m: int = 1) -> ndarray:
     return x
 
 
+@keeps_class
 def polyint(p: ArrayLike, m: int = 1, k: ArrayLike = None) -> ndarray:
     """The integral of order `m`. `k` is the constant of every integration, or of each in turn."""
     if m < 0:
@@ -116,7 +115,7 @@ def polyint(p: ArrayLike, m: int = 1, k: ArrayLike = None) -> ndarray:
 
 def roots(p: ArrayLike) -> ndarray:
     """The roots, in no fixed order: real if the coefficients and all the roots are."""
-    x = inexact(vector(asarray(p)))
+    x = inexact(vector(asarray(coefficients(p))))
     if x.ndim != 1:
         raise ValueError("Input must be a rank-1 array.")
     present = gp.flatnonzero(x)
@@ -149,62 +148,3 @@ def poly(seq_of_zeros: ArrayLike) -> ndarray:
     if p.dtype.kind == "c" and gp.all(gp.sort(zeros) == gp.sort(gp.conj(zeros))):
         return _core.copy(gp.real(p))
     return p
-
-
-def _fit_system(x: ndarray, y: ndarray, deg: int, w: ArrayLike) -> tuple[ndarray, ndarray]:
-    """The matrix of powers and the right sides, weighted."""
-    if deg < 0:
-        raise ValueError("expected deg >= 0")
-    if x.ndim != 1 or x.size == 0 or y.ndim not in (1, 2) or len(x) != len(y):
-        raise TypeError(
-            f"polyfit: needs x of (n,) and y of (n,) or (n, k), not {x.shape} and {y.shape}"
-        )
-    powers = gp.vander(asarray(x, gp.result_type(x, "float64")), int(deg) + 1)
-    if w is None:
-        return powers, y
-    weights = asarrays(x, w)[1]
-    if weights.shape != x.shape:
-        raise TypeError(f"polyfit: w has shape {weights.shape}, not {x.shape}")
-    return powers * weights[:, None], y * (weights if y.ndim == 1 else weights[:, None])
-
-
-def polyfit(
-    x: ArrayLike,
-    y: ArrayLike,
-    deg: int,
-    rcond: float | None = None,
-    full: bool = False,
-    w: ArrayLike = None,
-    cov: bool | str = False,
-) -> Any:
-    """The polynomial of degree `deg` nearest to the points, by least squares with weights `w`.
-
-    `full` adds the residuals, rank, singular values and `rcond`; or else `cov` the covariance.
-    """
-    x, y = map(inexact, asarrays(x, y))
-    powers, targets = _fit_system(x, y, deg, w)
-    terms = powers.shape[1]
-    rcond = len(x) * float(gp.finfo(x.dtype).eps) if rcond is None else rcond
-    # Columns of one length condition the problem far better.
-    lengths = _core.vector_norm(powers, 0, 2, False)
-    powers = powers / lengths
-    solution, residuals, rank, singular_values = gp.linalg.lstsq(powers, targets, rcond)
-    coefficients = (solution.T / lengths).T
-    if full:
-        return coefficients, residuals, rank, singular_values, rcond
-    if rank != terms:
-        category = getattr(getattr(numpy, "exceptions", None), "RankWarning", None)
-        warnings.warn(
-            "Polyfit may be poorly conditioned",
-            category or vars(numpy)["RankWarning"],
-            stacklevel=2,
-        )
-    if not cov:
-        return coefficients
-    covariance = _core.inv(powers.T @ powers) / _core.outer(lengths, lengths)
-    covariance = covariance if y.ndim == 1 else covariance[..., None]
-    if cov == "unscaled":
-        return coefficients, covariance
-    if len(x) <= terms:
-        raise ValueError("polyfit: scaling the covariance needs more points than coefficients")
-    return coefficients, covariance * (residuals / (len(x) - terms))

@@ -168,7 +168,7 @@ def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
 
 
 def tensordot(a: ArrayLike, b: ArrayLike, axes: Any = 2) -> ndarray:
-    """The sum of products over the last `axes` of `a` and the first of `b`, or two lists of axes."""
+    """The sum of products over the last `axes` of `a` and the first of `b`, or two lists."""
     if isinstance(axes, SupportsIndex) and gp.ndim(axes) == 0:
         count = operator.index(axes)
         axes = (_last(count), tuple(range(count)))

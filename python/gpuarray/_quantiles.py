@@ -94,6 +94,10 @@ def _quantile(
     if method not in _METHODS:
         raise ValueError(f"{method!r} is not a valid method. Use one of: {', '.join(_METHODS)}")
     if weights is None:
+        if method == "linear" and not isinstance(q, float):
+            # A whole `q` is 0 or 1. It picks an element, whose dtype NumPy then keeps.
+            a, fractions = asarrays(a, q)
+            method = method if is_inexact(fractions) else "lower"
         return find(a, q, axis, _METHODS.index(method), keepdims)
     if method != "inverted_cdf":
         raise ValueError(f"Only method 'inverted_cdf' supports weights. Got: {method}.")

@@ -101,7 +101,7 @@ def unique(
 
 
 def unique_values(x: ArrayLike, /) -> ndarray:
-    """The distinct elements, ascending. Here and in the other unique_ functions, NaNs all differ."""
+    """The distinct elements, ascending. In all the unique_ functions, NaNs all differ."""
     return _distinct(x, equal_nan=False)
 
 

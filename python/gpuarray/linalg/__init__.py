@@ -6,10 +6,31 @@ can raise LinAlgError. On OpenCL they go through the host, with a warning in the
 
 from numpy.linalg import LinAlgError
 
-from gpuarray.linalg._factor import *
-from gpuarray.linalg._norms import *
-from gpuarray.linalg._products import *
-from gpuarray.linalg._solve import *
+from gpuarray.linalg._factor import cholesky, eig, eigh, eigvals, eigvalsh, qr, svd, svdvals
+from gpuarray.linalg._norms import cond, matrix_norm, norm, vector_norm
+from gpuarray.linalg._products import (
+    cross,
+    diagonal,
+    matmul,
+    matrix_power,
+    matrix_transpose,
+    multi_dot,
+    outer,
+    tensordot,
+    trace,
+    vecdot,
+)
+from gpuarray.linalg._solve import (
+    det,
+    inv,
+    lstsq,
+    matrix_rank,
+    pinv,
+    slogdet,
+    solve,
+    tensorinv,
+    tensorsolve,
+)
 
 __all__ = [
     "LinAlgError",

@@ -13,8 +13,6 @@ from gpuarray.linalg._checks import matrices, squares
 if TYPE_CHECKING:
     from gpuarray._typing import ArrayLike
 
-__all__ = ["cholesky", "eig", "eigh", "eigvals", "eigvalsh", "qr", "svd", "svdvals"]
-
 
 class EigResult(NamedTuple):
     eigenvalues: ndarray

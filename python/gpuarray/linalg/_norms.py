@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
     from gpuarray._typing import ArrayLike, Axes
 
-__all__ = ["cond", "matrix_norm", "norm", "vector_norm"]
 
 # As gpa_norm.
 _MATRIX_NORMS = {

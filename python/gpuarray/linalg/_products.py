@@ -17,19 +17,6 @@ if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
     from gpuarray._typing import ArrayLike, DTypeLike
 
-__all__ = [
-    "cross",
-    "diagonal",
-    "matmul",
-    "matrix_power",
-    "matrix_transpose",
-    "multi_dot",
-    "outer",
-    "tensordot",
-    "trace",
-    "vecdot",
-]
-
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """`x1 @ x2`."""

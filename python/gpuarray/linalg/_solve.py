@@ -18,18 +18,6 @@ from gpuarray.linalg._checks import matrices, squares
 if TYPE_CHECKING:
     from gpuarray._typing import ArrayLike
 
-__all__ = [
-    "det",
-    "inv",
-    "lstsq",
-    "matrix_rank",
-    "pinv",
-    "slogdet",
-    "solve",
-    "tensorinv",
-    "tensorsolve",
-]
-
 
 class SlogdetResult(NamedTuple):
     sign: ndarray
@@ -86,7 +74,7 @@ def matrix_rank(
 def lstsq(
     a: ArrayLike, b: ArrayLike, rcond: float | None = None
 ) -> tuple[ndarray, ndarray, ndarray, ndarray]:
-    """The shortest x nearest to solving `a @ x = b`, its residuals, and a's rank and singular values.
+    """The least-squares x for `a @ x = b`, its residuals, and a's rank and singular values.
 
     The residuals are empty unless `a` has full rank and more rows than columns.
     """
