@@ -3,6 +3,7 @@
 %bcond_without clblast
 %bcond_without host
 %bcond_without fftw
+%bcond_without python
 %bcond_with vkfft
 %bcond_with cuda
 %bcond_with cudnn
@@ -19,7 +20,7 @@
 
 # The modules are private: nothing links to them.
 %global moduledir %{_libdir}/gpuarray
-%global __provides_exclude_from ^%{moduledir}/
+%global __provides_exclude_from ^%{moduledir}/|/_core[.]abi3[.]so$
 
 %global about %{expand:
 gpuarray is a C library of NumPy-style arrays that run on CUDA, OpenCL and
@@ -49,6 +50,7 @@ BuildRequires:  pkgconfig(flexiblas)
 BuildRequires:  pkgconfig(zlib)
 %endif
 %{?with_fftw:BuildRequires:  pkgconfig(fftw3) pkgconfig(fftw3f)}
+%{?with_python:BuildRequires:  python3-devel >= 3.11}
 
 %description %{about}
 
@@ -83,6 +85,18 @@ Requires:       libgpuarray3%{?_isa} = %{version}-%{release}
 
 This package has the gpuarray command. It lists and tests the devices, says
 why one is unusable, and evaluates expressions on .npy files.
+
+%if %{with python}
+%package -n python3-gpuarray
+Summary:        NumPy-style arrays on CUDA, OpenCL and the CPU, for Python
+Requires:       libgpuarray3%{?_isa} = %{version}-%{release}
+Requires:       python3-numpy >= 1:1.24
+%{?with_fftw:Recommends:     libgpuarray3-fftw%{?_isa} = %{version}-%{release}}
+
+%description -n python3-gpuarray %{about}
+
+This package has its Python binding, which stands in for NumPy.
+%endif
 
 %if %{with host}
 %package -n libgpuarray3-host
@@ -165,6 +179,7 @@ export LT_SYS_LIBRARY_PATH=%{_libdir}:
     --with-lapack=%{?with_host:yes}%{!?with_host:no} \
     --with-zlib=%{?with_host:yes}%{!?with_host:no} \
     --with-fftw=%{?with_fftw:yes}%{!?with_fftw:no} \
+    --with-python=%{?with_python:%{python3} PYTHON_DIR=%{python3_sitearch}}%{!?with_python:no} \
     --with-cuda=%{?with_cuda:%{cuda_home}}%{!?with_cuda:no} \
     --with-cub=%{?with_cuda:yes}%{!?with_cuda:no} \
     --with-cudnn=%{?with_cudnn:yes}%{!?with_cudnn:no} \
@@ -198,6 +213,11 @@ mkdir -p %{buildroot}%{moduledir}
 %files tools
 %{_bindir}/gpuarray
 %{_mandir}/man1/gpuarray.1*
+
+%if %{with python}
+%files -n python3-gpuarray
+%{python3_sitearch}/*
+%endif
 
 %if %{with host}
 %files -n libgpuarray3-host

@@ -10,6 +10,9 @@ EXTRA_DIST += \
 	t/install/downstream/plain.mk \
 	t/install/downstream/program.c \
 	t/install/files.sh \
+	t/install/pip.sh \
+	t/install/python.sh \
+	t/install/readme_example.sh \
 	t/install/run.sh
 
 # Hiding pkg-config's usual folders keeps another installed copy from passing in place of this one.
@@ -18,4 +21,5 @@ installcheck-local:
 	PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR='$(DESTDIR)$(pkgconfigdir)' \
 	PKG_CONFIG_SYSROOT_DIR='$(DESTDIR)' PATH="$(DESTDIR)$(bindir):$$PATH" \
 	LD_LIBRARY_PATH="$(DESTDIR)$(libdir)$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" \
+	PYTHON='$(PYTHON)' PYTHONPATH='$(DESTDIR)$(PYTHON_DIR)' \
 		bash $(srcdir)/t/install/run.sh

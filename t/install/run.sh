@@ -7,7 +7,7 @@ top_srcdir=$(realpath "$(dirname "$0")/../..")
 export top_srcdir top_builddir=/nonexistent
 
 status=0
-for name in files downstream; do
+for name in files downstream python; do
     echo "# t/install/$name.sh"
     bash "$top_srcdir/t/install/$name.sh" |
         awk '{ print } /^not ok/ { failed = 1 } /^1\.\./ { ended = 1 } END { exit failed || !ended }' ||
