@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Installs system packages with apt or dnf. Call `want` for each need, then `install_wanted`.
+# Installs system packages with apt or dnf: call `want` for each need, then `install_wanted`.
+# Python's packages go into a virtual environment, by `install_in_venv`.
 
 wanted=()
 
@@ -50,4 +51,16 @@ install_wanted() {
         echo "There is no apt or dnf here. Going on, but you may need: ${wanted[*]}" >&2
     fi
     wanted=()
+}
+
+venv=$PWD/build/venv
+
+# install_in_venv REQUIREMENTS-FILE: asks pip only if the file has changed since it last did.
+install_in_venv() {
+    local record=$venv/installed/${1//\//-}
+    cmp -s "$1" "$record" && "$venv/bin/python" -c '' && return
+    echo "Installing with pip, in build/venv: $1"
+    [[ -x $venv/bin/python && -x $venv/bin/pip ]] || python3 -m venv --clear "$venv" || return
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$1" &&
+        install -D -m 644 "$1" "$record"
 }
