@@ -40,10 +40,10 @@ def _toolkit_folders(major: str, built_with: list[str]) -> list[Path]:
     return [folder for folder in folders if os.path.exists(folder / f"libnvrtc.so.{major}")][:1]
 
 
-def _libraries_in(folders: list[Path]) -> dict[str, Path]:
-    """The first libNAME.so.N of each NAME."""
+def find_libraries(major: str, built_with: list[str]) -> dict[str, Path]:
+    """The first libNAME.so.N of each NAME, for that major version of CUDA."""
     found: dict[str, Path] = {}
-    for folder in folders:
+    for folder in _wheel_folders(major) + _toolkit_folders(major, built_with):
         for path in sorted(folder.glob("lib*.so.*")):
             name, _, version = path.name.removeprefix("lib").partition(".so.")
             if version.isdigit():
@@ -57,7 +57,7 @@ def choose_libraries(bundle: str, extension: str) -> None:
     build = json.loads(Path(bundle, "build.json").read_text())
     if not (major := build["cuda_major"]):
         return
-    found = _libraries_in(_wheel_folders(major) + _toolkit_folders(major, build["cuda_folders"]))
+    found = find_libraries(major, build["cuda_folders"])
     preload = ctypes.CDLL(extension).gpa_module_preload
     for module, names in _NEEDS.items():
         for name in filter(found.__contains__, names):
