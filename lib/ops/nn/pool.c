@@ -152,7 +152,7 @@ gpa_array *gpa_max_pool(gpa_array *x, const gpa_pool_window *w, gpa_array **choi
         return NULL;
     window.kind = WINDOW_MAX;
     gpi_composite_begin();
-    gpa_array *result = gpi_slide(&window, x, x->dtype, choices ? &made : NULL);
+    gpa_array *result = gpi_apply_window(&window, x, x->dtype, choices ? &made : NULL);
     return gpi_composite_pair(result, made, choices);
 }
 
@@ -168,7 +168,7 @@ gpa_array *gpa_max_pool_backward(gpa_array *grad, gpa_array *choices, int ndim,
         return NULL;
     window.kind = WINDOW_MAX;
     gpi_composite_begin();
-    return gpi_composite_result(gpi_slide(&window, grad, grad->dtype, &choices));
+    return gpi_composite_result(gpi_apply_window(&window, grad, grad->dtype, &choices));
 }
 
 gpa_array *gpa_avg_pool(gpa_array *x, const gpa_pool_window *w)
@@ -178,7 +178,7 @@ gpa_array *gpa_avg_pool(gpa_array *x, const gpa_pool_window *w)
     if (describe_forward("avg_pool", x, w, &window))
         return NULL;
     gpi_composite_begin();
-    return gpi_composite_result(gpi_slide(&window, x, x->dtype, NULL));
+    return gpi_composite_result(gpi_apply_window(&window, x, x->dtype, NULL));
 }
 
 gpa_array *gpa_avg_pool_backward(gpa_array *grad, int ndim, const int64_t *shape,
@@ -189,5 +189,5 @@ gpa_array *gpa_avg_pool_backward(gpa_array *grad, int ndim, const int64_t *shape
     if (describe_backward("avg_pool_backward", grad, ndim, shape, w, &window))
         return NULL;
     gpi_composite_begin();
-    return gpi_composite_result(gpi_slide(&window, grad, grad->dtype, NULL));
+    return gpi_composite_result(gpi_apply_window(&window, grad, grad->dtype, NULL));
 }

@@ -79,7 +79,7 @@ static gpa_array *rescale(const char *operation, bool backward, gpa_array *x, in
         axis->scale_f32 = (float)axis->scale_f64;
     }
     gpi_composite_begin();
-    return gpi_composite_result(gpi_slide(&window, x, x->dtype, NULL));
+    return gpi_composite_result(gpi_apply_window(&window, x, x->dtype, NULL));
 }
 
 gpa_array *gpa_rescale(gpa_array *x, int count, const int64_t *lengths, const double *factors,

@@ -35,7 +35,7 @@ static gpa_array *across_channels(gpa_array *x, int64_t size, int kind, bool bac
                          .divisor = size,
                          .axes = {{channels, channels, size, 1, size / 2, 1}}};
 
-    return gpi_slide(&window, x, gpi_dtypes[x->dtype].computed, NULL);
+    return gpi_apply_window(&window, x, gpi_dtypes[x->dtype].computed, NULL);
 }
 
 static gpa_array *energy(gpa_array *x, int64_t size, double alpha, double k)

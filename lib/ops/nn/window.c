@@ -94,12 +94,12 @@ static gpa_status run(const gpi_window *window, int64_t inner, gpa_array *source
 
     for (int i = 0, spare = WINDOW_AXES - window->count; i < WINDOW_AXES; i++)
         pass.arguments.axes[i] = i < spare ? unused : window->axes[i - spare];
-    return gpi_on_host(gpi_context_of(source)) ? gpi_slide_on_host(&pass)
-                                               : gpi_slide_on_device(&pass);
+    return gpi_on_host(gpi_context_of(source)) ? gpi_window_on_host(&pass)
+                                               : gpi_window_on_device(&pass);
 }
 
-gpa_array *gpi_slide(const gpi_window *window, gpa_array *source, gpa_dtype dtype,
-                     gpa_array **choices)
+gpa_array *gpi_apply_window(const gpi_window *window, gpa_array *source, gpa_dtype dtype,
+                            gpa_array **choices)
 {
     bool on_host = gpi_on_host(gpi_context_of(source)), reads = choices && window->backward;
     gpa_dtype wide = gpi_dtypes[dtype].computed;

@@ -27,8 +27,8 @@ gpa_dtype gpi_choice_dtype(const gpi_window *window);
 
 /* The result, of `dtype`, for arguments that have been checked. A forward WINDOW_MAX sets
  * `*choices` unless that is NULL, and a backward one reads it. It belongs inside a composite. */
-gpa_array *gpi_slide(const gpi_window *window, gpa_array *source, gpa_dtype dtype,
-                     gpa_array **choices);
+gpa_array *gpi_apply_window(const gpi_window *window, gpa_array *source, gpa_dtype dtype,
+                            gpa_array **choices);
 
 /* The arrays of one pass. They have no gaps, and one order of axes. */
 typedef struct gpi_window_pass {
@@ -38,9 +38,9 @@ typedef struct gpi_window_pass {
     gpa_array *arrays[3]; /* The source, the choices if there are any, and the result. */
 } gpi_window_pass;
 
-gpa_status gpi_slide_on_device(gpi_window_pass *pass);
+gpa_status gpi_window_on_device(gpi_window_pass *pass);
 
 /* It takes float32 or float64, for both source and result. */
-gpa_status gpi_slide_on_host(const gpi_window_pass *pass);
+gpa_status gpi_window_on_host(const gpi_window_pass *pass);
 
 #endif

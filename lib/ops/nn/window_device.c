@@ -88,7 +88,7 @@ static void set_grid(gpi_window_pass *pass, int lanes, int run, bool wide)
     a->items = pass->arrays[2]->size / lanes / run;
 }
 
-gpa_status gpi_slide_on_device(gpi_window_pass *pass)
+gpa_status gpi_window_on_device(gpi_window_pass *pass)
 {
     const gpi_window *window = pass->window;
     const gpa_array *source = pass->arrays[0], *result = pass->arrays[2];

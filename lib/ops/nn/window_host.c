@@ -77,7 +77,7 @@ static void divide_work(job *j, int64_t elements)
     j->lines_per_task = gpi_ceil_div(POINTS_PER_TASK, j->lengths[2]);
 }
 
-gpa_status gpi_slide_on_host(const gpi_window_pass *pass)
+gpa_status gpi_window_on_host(const gpi_window_pass *pass)
 {
     const gpa_array *source = pass->arrays[0], *result = pass->arrays[2];
     gpi_loan loans[3];
