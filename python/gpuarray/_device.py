@@ -83,13 +83,16 @@ class Device(_core.Context):
         return as_device(name)
 
     @staticmethod
-    def new(name: DeviceLike = None, stream: int = 0) -> Device:
+    def new(name: DeviceLike = None, stream: Any = None) -> Device:
         """A context of its own on a device, with its own stream, memory pool and counters.
 
-        Its work overlaps that of others, and its arrays do not mix with theirs. `stream` is the
-        address of the caller's CUstream or cl_command_queue, which must outlive the context.
+        Its work overlaps that of others, and its arrays do not mix with theirs. `stream` is another
+        library's stream or queue, or its address, and must outlive the context.
         """
-        return _core.context_new(name if isinstance(name, str) else as_device(name).name, stream)
+        address = 0 if stream is None else _stream_address(stream)
+        if address == 0 and stream is not None and not isinstance(stream, int):
+            address = 1  # It is CUDA's default stream, and 0 would ask for a new one.
+        return _core.context_new(name if isinstance(name, str) else as_device(name).name, address)
 
     @property
     def info(self) -> DeviceInfo:

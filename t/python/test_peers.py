@@ -41,6 +41,9 @@ class Torch:
     def new_stream(self):
         return self.xp.cuda.stream(self.xp.cuda.Stream())
 
+    def current_stream(self):
+        return self.xp.cuda.current_stream()
+
 
 class CuPy:
     def __init__(self):
@@ -53,6 +56,9 @@ class CuPy:
 
     def new_stream(self):
         return self.xp.cuda.Stream(non_blocking=True)
+
+    def current_stream(self):
+        return self.xp.cuda.get_current_stream()
 
 
 class Jax:
@@ -173,6 +179,23 @@ def test_our_memory_is_not_reused_while_they_have_yet_to_read_it(peer, stream):
             tops.append(theirs.max())
             del ours, theirs
         assert [int(top) for top in tops] == list(range(5))
+
+
+def test_streams_are_ordered_by_hand_or_shared(peer, stream, device):
+    if isinstance(peer, Jax):
+        pytest.skip("JAX does not show its streams")
+    ours = long_zeros()
+    theirs, current = peer.xp.from_dlpack(ours), peer.current_stream()
+    for _ in range(3):
+        keep_busy(theirs)
+        device.wait_stream(current)
+        keep_us_busy(ours)
+        device.make_stream_wait(current)
+    assert ends(theirs) == (6 * STEPS,) * 2
+    ours = gp.from_dlpack(theirs, device=gp.Device.new(device, current))
+    keep_busy(theirs)
+    keep_us_busy(ours)
+    assert ends(theirs) == (8 * STEPS,) * 2
 
 
 def test_an_export_without_a_stream_is_seen_unfinished(peer):
