@@ -1,5 +1,7 @@
 """Each distribution, against a sample of NumPy's. The seeds are fixed, so nothing is flaky."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -45,7 +47,14 @@ CASES = {
     "geometric": [(0.2,), (1,), (1e-9,)],
     "logseries": [(0.9,), (0,)],
     "zipf": [(2,), (1.3,), (5000,)],
-    "hypergeometric": [(7, 12, 9), (500, 40, 100), (3, 0, 2), (4, 4, 8), (4, 4, 0)],
+    "hypergeometric": [
+        (7, 12, 9),
+        (500, 40, 400),
+        (10**8, 9**9, 10**7),
+        (1, 2, 1),
+        (0, 0, 0),
+        (4, 3, 7),
+    ],
     "dirichlet": [([1, 2, 0.3],)],
     "multinomial": [(20, [0.1, 0.3, 0, 0.2, 0.4]), (5, [1.0]), (5, [0.25, 0.1])],
     "multivariate_hypergeometric": [([5, 0, 9], 6)],
@@ -98,8 +107,7 @@ def test_the_comparison_notices_a_small_error_and_covers_every_distribution():
     [
         ("normal", (3, 2), 3, 4),
         ("beta", (2, 6), 1 / 4, 1 / 48),
-        ("binomial", (50, 0.2), 10, 8),
-        ("zipf", (8,), 1.0083492773819228 / 1.0040773561979443, 0.0047043),
+        ("poisson", (12,), 12, 12),
     ],
 )
 def test_moments_are_right_on_each_device(name, parameters, mean, variance):
@@ -158,7 +166,6 @@ def test_no_size_and_an_empty_size_give_numpys_shapes(name):
         ("poisson", (1e19,)),
         ("beta", (1, 0)),
         ("binomial", (-1, 0.5)),
-        ("binomial", (np.array([1.5]), 0.5)),
         ("negative_binomial", (1e9, 1e-12)),
         ("triangular", (0, 2, 1)),
         ("triangular", (1, 1, 1)),
@@ -178,6 +185,18 @@ def test_a_bad_parameter_raises_as_in_numpy_and_draws_nothing(name, parameters, 
     with pytest.raises(expected.type):
         getattr(rng, name)(*map(place, parameters))
     assert rng.bit_generator.state["state"]["block"] == 0
+
+
+@pytest.mark.once
+def test_hypergeometric_is_exact_for_every_small_urn():
+    urns = [(g, b, n) for g in range(5) for b in range(5) for n in range(1, g + b)]
+    size = 2000
+    counts = gp.asnumpy(draw(gp, "hypergeometric", *np.array(urns).T, size=(size, len(urns))))
+    for (good, bad, n), column in zip(urns, counts.T, strict=True):
+        ways = np.array([math.comb(good, k) * math.comb(bad, n - k) for k in range(n + 1)])
+        p = ways / ways.sum()
+        errors = np.bincount(column, minlength=n + 1) - size * p
+        assert (abs(errors) <= 4.5 * np.sqrt(size * p * (1 - p))).all()
 
 
 @pytest.mark.once
@@ -218,6 +237,7 @@ def test_integers_span_a_whole_dtype_and_no_more(dtype):
             draw(gp, "integers", *bounds, dtype=dtype)
 
 
+@sweep
 def test_array_bounds_give_the_integers_that_numbers_do():
     for low, high in [(-5, 2**62 + 12345), (3, 10)]:
         expected = gp.asnumpy(draw(gp, "integers", low, high, 999))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy
@@ -18,7 +19,6 @@ from gpuarray.random._draw import (
     Draw,
     Rule,
     Sampler,
-    any_of,
     checked,
     finished,
     refuse,
@@ -37,6 +37,8 @@ _SUCCESSES = Rule(lambda x: (x <= 0) | (x != x), "{0} <= 0 or {0} is NaN")
 _BELOW_ONE = Rule(lambda x: (x < 0) | (x >= 1) | (x != x), "{0} < 0, {0} >= 1 or {0} is NaN")
 _ABOVE_ONE = Rule(lambda x: (x <= 1) | (x != x), "{0} <= 1 or {0} is NaN")
 _BEYOND_INT64 = 2.0**63
+# NumPy's limit too. Here, logarithms of factorials still have five digits after the point.
+MOST_ITEMS = 10**9
 
 
 def as_counts(x: ndarray) -> ndarray:
@@ -70,23 +72,39 @@ def binomial(draw: Draw, n: ndarray, p: ndarray, most: int) -> ndarray:
     return count + ((draw.uniform() < p) & (n > 0))
 
 
-def hypergeometric(draw: Draw, good: ndarray, bad: ndarray, wanted: ndarray, most: int) -> ndarray:
-    """How many of the `wanted` lowest of uniform points are good, where `most` bounds their number.
+def _log_factorial(k: ndarray) -> ndarray:
+    """Plus a constant. Stirling's series is good to 1e-10 from 9 on, so it starts 8 further up."""
+    z, skipped = k + 9, (k + 1) * (k + 8)
+    skipped = skipped * (skipped + 6) * (skipped + 10) * (skipped + 12)
+    series = (1 / 12 - (1 / 360 - 1 / 1260 / (z * z)) / (z * z)) / z
+    return (z - 0.5) * gp.log(z) - z + series - gp.log(skipped)
 
-    Those below a guess at the last one's place are all taken, or else hold all that are. What is
-    left to settle shrinks to about its root in each round, which waits.
-    """
-    count = gp.zeros(draw.shape, numpy.int64, device=draw.device)
-    while any_of(unsettled := (wanted > 0) & (count >= 0)):
-        guess = gp.where(unsettled, wanted / (good + bad), 0.0)
-        low_good, low_bad = binomial(draw, good, guess, most), binomial(draw, bad, guess, most)
-        taken = low_good + low_bad <= wanted
-        count = count + gp.where(taken, low_good, 0)
-        wanted = wanted - gp.where(taken, low_good + low_bad, 0)
-        good = gp.where(taken, good - low_good, low_good)
-        bad = gp.where(taken, bad - low_bad, low_bad)
-        _core.evaluate(count, wanted, good, bad)
-    return finished(count)
+
+def hypergeometric(draw: Draw, ngood: ndarray, nbad: ndarray, nsample: ndarray) -> ndarray:
+    """Stadlober's ratio of uniforms, for the rarer kind in the smaller part of the items."""
+    total = _core.astype(ngood + nbad, float)
+    rare, n = gp.minimum(ngood, total - ngood), gp.minimum(nsample, total - nsample)
+    share = rare / gp.maximum(total, 1)
+    variance = n * share * (1 - share) * (total - n) / gp.maximum(total - 1, 1)
+    width = math.sqrt(8 / math.e) * gp.sqrt(variance + 0.5) + (3 - math.sqrt(12 / math.e))
+
+    def rarity(k: ndarray) -> ndarray:
+        """Minus the logarithm of its probability, plus a constant."""
+        first, *others = map(_log_factorial, (k, rare - k, n - k, total - rare - n + k))
+        return sum(others, first)
+
+    least = rarity(gp.floor((n + 1) * (rare + 1) / (total + 2)))
+    centre, top = n * share + 0.5, gp.minimum(n, rare)
+    _core.evaluate(width, least, centre, top)
+
+    def attempt() -> tuple[ndarray, ndarray]:
+        depth = draw.exponential()
+        k = gp.floor(centre + width * (draw.uniform() - 0.5) * gp.exp(depth))
+        return as_counts(k), (k >= 0) & (k <= top) & (rarity(k) - least <= 2 * depth)
+
+    count = draw.until_accepted(attempt)
+    count = gp.where(ngood > nbad, as_counts(n) - count, count)
+    return finished(gp.where(n < nsample, ngood - count, count))
 
 
 class Discrete(Sampler):
@@ -128,8 +146,8 @@ class Discrete(Sampler):
         # Devroye's rejection from a Pareto variate, which is cut where counts end. Past 1000, all
         # variates are 1.
         tail = gp.minimum(exponent - 1, 1000)
-        reach = gp.expm1(-tail * numpy.log(_BEYOND_INT64).item())
-        bound = gp.expm1(-tail * numpy.log(2).item())
+        reach = gp.expm1(-tail * math.log(_BEYOND_INT64))
+        bound = gp.expm1(-tail * math.log(2))
 
         def attempt() -> tuple[ndarray, ndarray]:
             k = gp.floor(gp.exp(-gp.log1p(draw.uniform() * reach) / tail))
@@ -144,8 +162,8 @@ class Discrete(Sampler):
         """The good items among `nsample` that are drawn without replacement. It waits."""
         named = {"ngood": ngood, "nbad": nbad, "nsample": nsample}
         good, bad, wanted = together(*(checked(name, x, COUNT) for name, x in named.items()))
-        most = max(largest(good), largest(bad))
-        refuse(most >= 2**52, "ngood and nbad must be less than 2**52")
+        for x in (good, bad):
+            refuse(x >= MOST_ITEMS, f"both ngood and nbad must be less than {MOST_ITEMS}")
         refuse(good + bad < wanted, "ngood + nbad < nsample")
         draw, (good, bad, wanted) = self._begin(size, good, bad, wanted)
-        return hypergeometric(draw, good, bad, wanted, most)
+        return hypergeometric(draw, good, bad, wanted)

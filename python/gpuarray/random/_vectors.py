@@ -12,7 +12,7 @@ import gpuarray as gp
 from gpuarray import _core
 from gpuarray._layout import as_ints
 from gpuarray.random._continuous import log_gamma_variate
-from gpuarray.random._discrete import binomial, hypergeometric, largest
+from gpuarray.random._discrete import MOST_ITEMS, binomial, hypergeometric, largest
 from gpuarray.random._draw import (
     ANY,
     COUNT,
@@ -114,13 +114,13 @@ class Vectors(Sampler):
         wanted = checked("nsample", as_ints([nsample])[0], COUNT)
         if getattr(counts, "ndim", 0) != 1 or len(counts) == 0:
             raise ValueError("colors must be a vector, which is not empty")
-        refuse(counts.sum(dtype=float) >= 2**52, "sum(colors) must be less than 2**52")
-        most = int(counts.sum())
-        refuse(wanted > most, "nsample > sum(colors)")
+        items = float(counts.sum(dtype=float))
+        refuse(items >= MOST_ITEMS, f"sum(colors) must be less than {MOST_ITEMS}")
+        refuse(wanted > items, "nsample > sum(colors)")
         draw, (weights, total) = self._begin(_with_axis(size, len(counts)), counts, wanted)
 
         def split(part: Draw, shares: ndarray, left: ndarray, right: ndarray) -> ndarray:
-            return hypergeometric(part, left, right, shares, most)
+            return hypergeometric(part, left, right, shares)
 
         return _share_out(draw.of_shape(draw.shape[:-1]), total, weights, split)
 
