@@ -6,8 +6,7 @@ bench_bench_SOURCES = \
 	bench/trial.c bench/trial.h \
 	bench/workloads.c bench/workloads.h
 bench_bench_LDADD = libgpuarray.la $(SYSTEM_LIBS)
-EXTRA_DIST += bench/convolution.py bench/peers.py
-CLEANFILES += bench/results.json
+EXTRA_DIST += bench/convolution.py $(call python_find,bench/compare,-name '*.py')
 
 # WORKLOADS may name the ones to run.
 PHONY_TARGETS += bench bench-peers
@@ -15,5 +14,4 @@ bench: all
 	bench/bench $(WORKLOADS)
 
 bench-peers: all
-	bench/bench --json $(WORKLOADS) >bench/results.json
-	python3 $(srcdir)/bench/peers.py <bench/results.json
+	PYTHONPATH='python:$(srcdir)/bench' $(PYTHON) -m compare $(WORKLOADS)

@@ -4,9 +4,9 @@ import ctypes
 
 import numpy as np
 import pytest
-from support import assert_same
 
 import gpuarray as gp
+from support import assert_same
 
 MIB = 2**20
 

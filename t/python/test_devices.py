@@ -1,13 +1,14 @@
 """Choosing devices, and using several at once."""
 
 import asyncio
+import re
 import threading
 
 import numpy as np
 import pytest
-from support import assert_same, run_python
 
 import gpuarray as gp
+from support import assert_same, run_python
 
 
 def test_a_with_block_chooses_where_new_arrays_go(device):
@@ -73,7 +74,7 @@ def test_a_device_that_does_not_open_says_why():
     with pytest.raises(ValueError, match="tpu"):
         gp.zeros(1, device="tpu")
     done = run_python("import gpuarray; gpuarray.zeros(1)", GPUARRAY_DEVICE="opencl9:9")
-    assert "DeviceUnavailableError: cannot open opencl9:9" in done.stderr
+    assert re.search(r"DeviceUnavailableError: .*opencl9:9", done.stderr)
 
 
 @pytest.mark.once

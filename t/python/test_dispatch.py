@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from support import assert_same, sweep
 
 import gpuarray as gp
+from support import assert_same, sweep
 
 X = np.arange(6.0).reshape(2, 3)
 

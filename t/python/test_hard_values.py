@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from support import IN_FULL, assert_same, like_numpy
 
 import gpuarray as gp
+from support import IN_FULL, assert_same, like_numpy
 
 NAN = np.nan
 
@@ -64,7 +64,9 @@ def test_nan_wins_and_sorts_last():
 
 
 def test_halves_round_to_even_and_keep_their_sign():
-    assert gp.round(gp.array([0.5, 1.5, 2.5, -0.5])).tobytes() == np.array([0, 2, 2, -0.0]).tobytes()
+    assert (
+        gp.round(gp.array([0.5, 1.5, 2.5, -0.5])).tobytes() == np.array([0, 2, 2, -0.0]).tobytes()
+    )
 
 
 def test_whatever_is_not_zero_is_true():

@@ -5,9 +5,9 @@ import weakref
 
 import numpy as np
 import pytest
-from support import assert_same, like_numpy, needs_numpy2, sweep
 
 import gpuarray as gp
+from support import assert_same, like_numpy, needs_numpy2, sweep
 
 X = np.arange(24).reshape(2, 3, 4)
 S = np.s_

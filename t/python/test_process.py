@@ -9,9 +9,9 @@ import time
 
 import numpy as np
 import pytest
-from support import assert_same, run_python
 
 import gpuarray as gp
+from support import assert_same, run_python
 
 
 def test_threads_that_share_pending_arrays_get_the_serial_result():

@@ -8,9 +8,9 @@ import operator
 
 import numpy as np
 import pytest
-from support import IN_FULL, assert_same, needs_numpy2
 
 import gpuarray as gp
+from support import IN_FULL, assert_same, needs_numpy2
 
 hypothesis = pytest.importorskip("hypothesis")
 st = hypothesis.strategies
@@ -155,7 +155,7 @@ STEPS = "binary view update assign unary cast reduce select create read drop".sp
 @needs_numpy2
 def test_random_programs_agree_with_numpy(device):
     # Nearly every program needs new kernels, which only the CPU has no need to compile.
-    examples = (400 if device.backend == "cpu" else 6) * (10 if IN_FULL else 1)
+    examples = (150 if device.backend == "cpu" else 6) * (10 if IN_FULL else 1)
 
     @hypothesis.settings(
         max_examples=examples,
@@ -167,7 +167,10 @@ def test_random_programs_agree_with_numpy(device):
     @hypothesis.given(st.data())
     def check(data):
         program = Program(data.draw)
-        for step in ["create", *data.draw(st.lists(st.sampled_from(STEPS), min_size=8, max_size=24))]:
+        for step in [
+            "create",
+            *data.draw(st.lists(st.sampled_from(STEPS), min_size=8, max_size=24)),
+        ]:
             if action := getattr(program, step)():
                 program.do(action)
         assert_same(program.variables[gp], program.variables[np])

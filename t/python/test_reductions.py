@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import assert_same, like_numpy, needs_numpy2, sweep
 
 import gpuarray as gp
+from support import assert_same, like_numpy, needs_numpy2, sweep
 
 X = np.random.default_rng(0).integers(0, 5, (3, 4, 5))
 MASK = np.random.default_rng(1).random((4, 5)) < 0.8

@@ -5,9 +5,9 @@ import pickle
 
 import numpy as np
 import pytest
-from support import assert_same, like_numpy, needs_numpy2, sweep
 
 import gpuarray as gp
+from support import assert_same, like_numpy, needs_numpy2, sweep
 
 DTYPES = ["bool", "int8", "uint8", "int32", "int64", "uint64", "float16", "float32", "float64"]
 DTYPES += ["complex64", "complex128"]
