@@ -10,12 +10,14 @@
 /* cuda.h renames some of these to a versioned symbol, such as cuMemAlloc_v2. The table's members,
  * their types and the names looked up all pass through those macros, so they always agree. */
 #define DRIVER_FUNCTIONS(X)                                                                        \
+    X(cuCtxEnablePeerAccess)                                                                       \
     X(cuCtxGetCurrent)                                                                             \
     X(cuCtxGetDevice)                                                                              \
     X(cuCtxPopCurrent)                                                                             \
     X(cuCtxPushCurrent)                                                                            \
     X(cuCtxSetCurrent)                                                                             \
     X(cuCtxSynchronize)                                                                            \
+    X(cuDeviceCanAccessPeer)                                                                       \
     X(cuDeviceGet)                                                                                 \
     X(cuDeviceGetAttribute)                                                                        \
     X(cuDeviceGetCount)                                                                            \
@@ -48,8 +50,10 @@
     X(cuMemGetAddressRange)                                                                        \
     X(cuMemGetInfo)                                                                                \
     X(cuMemHostAlloc)                                                                              \
+    X(cuMemcpyDtoDAsync)                                                                           \
     X(cuMemcpyDtoHAsync)                                                                           \
     X(cuMemcpyHtoDAsync)                                                                           \
+    X(cuMemcpyPeerAsync)                                                                           \
     X(cuModuleGetFunction)                                                                         \
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
@@ -58,7 +62,8 @@
     X(cuStreamDestroy)                                                                             \
     X(cuStreamGetCtx)                                                                              \
     X(cuStreamSynchronize)                                                                         \
-    X(cuStreamWaitEvent)
+    X(cuStreamWaitEvent)                                                                           \
+    X(cuStreamWriteValue32)
 
 typedef struct cuda_driver {
 #define X(function) __typeof__(function) *(function);

@@ -3,6 +3,7 @@
 #include "cuda/events.h"
 
 #include "cuda/context.h"
+#include "cuda/queue.h"
 
 static CUresult record_on(CUstream stream, bool timed, CUevent *recorded)
 {
@@ -41,7 +42,7 @@ gpa_status event_poll(gpi_endpoint at, void *event, bool wait, bool *reached)
     if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY)
         return driver_check(result, "waiting for an event");
     *reached = result == CUDA_SUCCESS;
-    return GPA_OK;
+    return spoilage_check(&at.queue->spoilage, GPA_OK);
 }
 
 gpa_status event_elapsed(gpi_endpoint at, void *start, void *end, double *seconds)

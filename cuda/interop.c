@@ -5,6 +5,7 @@
 #include "cuda/context.h"
 #include "cuda/events.h"
 #include "cuda/native.h"
+#include "cuda/peer.h"
 
 #include <string.h>
 
@@ -122,6 +123,19 @@ static void close_shared(gpi_endpoint at, gpi_memory memory)
         IN_CONTEXT(at.context, driver.cuIpcCloseMemHandle((uintptr_t)memory));
 }
 
+static gpa_status mark(gpi_endpoint at, uint32_t *word, uint32_t value)
+{
+    at.queue->spoilage.possible = true;
+    return driver_check(
+        IN_CONTEXT(at.context, driver.cuStreamWriteValue32(at.stream, (uintptr_t)word, value, 0)),
+        "marking a stream's progress");
+}
+
+static void spoil(gpi_endpoint at, const char *message)
+{
+    spoilage_set(&at.queue->spoilage, message);
+}
+
 const gpi_interop cuda_interop = {
     .record = event_record,
     .forget = event_forget,
@@ -144,4 +158,7 @@ const gpi_interop cuda_interop = {
     .set_waiting = native_set_waiting,
     .open_stream = native_open_stream,
     .close_stream = native_close_stream,
+    .mark = mark,
+    .spoil = spoil,
+    .copy = peer_copy,
 };

@@ -3,8 +3,8 @@ module_LTLIBRARIES += modules/cuda.la
 modules_cuda_la_SOURCES = \
 	cuda/compiler.c cuda/compiler.h cuda/context.c cuda/context.h cuda/devices.c cuda/devices.h \
 	cuda/driver.c cuda/driver.h cuda/events.c cuda/events.h cuda/interop.c cuda/interop.h \
-	cuda/kernel.c cuda/kernel.h cuda/module.c cuda/native.c cuda/native.h \
-	cuda/queue.c cuda/queue.h cuda/staging.c cuda/staging.h
+	cuda/kernel.c cuda/kernel.h cuda/module.c cuda/native.c cuda/native.h cuda/peer.c cuda/peer.h \
+	cuda/queue.c cuda/queue.h cuda/spoilage.c cuda/spoilage.h cuda/staging.c cuda/staging.h
 modules_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
 modules_cuda_la_LDFLAGS = $(MODULE_LDFLAGS)
 modules_cuda_la_LIBADD = $(NVRTC_LIBS) $(MODULE_LIBS)

@@ -59,6 +59,7 @@ gpa_status queue_open(const gpi_device *device, void *stream, gpi_queue **opened
         return status;
     }
     staging_init(&queue->staging);
+    spoilage_init(&queue->spoilage);
     *opened = queue;
     *native = (gpi_native){queue->context, queue->stream, enter_native, context_leave};
     return GPA_OK;
@@ -125,8 +126,8 @@ gpa_status queue_upload(gpi_queue *queue, gpi_memory to, size_t offset, const vo
 
 gpa_status queue_download(gpi_queue *queue, void *to, gpi_memory from, size_t offset, size_t bytes)
 {
-    return driver_check(copy(queue, false, to, (uintptr_t)from + offset, bytes),
-                        "copying from the GPU");
+    CUresult result = copy(queue, false, to, (uintptr_t)from + offset, bytes);
+    return spoilage_check(&queue->spoilage, driver_check(result, "copying from the GPU"));
 }
 
 gpa_status queue_finish(gpi_queue *queue)
@@ -136,5 +137,5 @@ gpa_status queue_finish(gpi_queue *queue)
     if (result == CUDA_SUCCESS)
         result = driver.cuStreamSynchronize(queue->stream);
     context_leave(saved);
-    return driver_check(result, "waiting for the GPU");
+    return spoilage_check(&queue->spoilage, driver_check(result, "waiting for the GPU"));
 }

@@ -3,6 +3,7 @@
 #define CUDA_QUEUE_H
 
 #include "cuda/devices.h"
+#include "cuda/spoilage.h"
 #include "cuda/staging.h"
 
 struct gpi_queue {
@@ -11,6 +12,7 @@ struct gpi_queue {
     bool owns_stream;
     const cuda_gpu *gpu;
     staging staging;
+    spoilage spoilage;
 };
 
 gpa_status queue_open(const gpi_device *device, void *stream, gpi_queue **opened,

@@ -1,5 +1,8 @@
 /* Trains a classifier with one hidden layer by Adam, and tests it on samples that it has not seen.
- * With no arguments it learns the handwritten digits in data/. Try --help. */
+ * With no arguments it learns the handwritten digits in data/. Try --help.
+ *
+ * Under mpirun each rank takes a share of every batch. The ranks start from the same weights and
+ * sum their gradients, so they stay in step, and learn what one process would. */
 #include "dataset.h"
 #include "options.h"
 
@@ -7,6 +10,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* Weights, with Adam's running means of their gradient and of its square. */
@@ -18,6 +23,7 @@ typedef struct network {
     parameter w1, b1, w2, b2;
     gpa_array *classes; /* 0, 1, 2, ... */
     int64_t steps;
+    gpa_comm *comm;
 } network;
 
 static parameter new_parameter(gpa_rng *rng, int ndim, const int64_t *shape, double deviation)
@@ -27,11 +33,12 @@ static parameter new_parameter(gpa_rng *rng, int ndim, const int64_t *shape, dou
     return (parameter){w, gpa_zeros_like(w), gpa_zeros_like(w)};
 }
 
-static network new_network(gpa_context *context, const dataset *data, const options *o)
+static network new_network(gpa_comm *comm, const dataset *data, const options *o)
 {
+    gpa_context *context = gpa_comm_context(comm);
     gpa_auto gpa_rng *rng = gpa_rng_new(context, o->seed, 0);
     int64_t inputs = gpa_dim(data->train.x, 1), hidden = o->hidden, outputs = data->classes;
-    network net = {.classes = gpa_arange_int(context, GPA_INT32, 0, outputs, 1)};
+    network net = {.classes = gpa_arange_int(context, GPA_INT32, 0, outputs, 1), .comm = comm};
 
     net.w1 = new_parameter(rng, GPA_SHAPE(inputs, hidden), sqrt(2 / (double)inputs));
     net.b1 = new_parameter(rng, GPA_SHAPE(hidden), 0);
@@ -69,52 +76,64 @@ static gpa_array *log_probabilities(const network *net, gpa_array *h)
                     h, w2, b2);
 }
 
-/* Takes step number `t` against the gradient `g`, and releases `g`. */
-static bool adam(const parameter *p, gpa_array *g, double rate, int64_t t)
+/* Sums `x` over the ranks, in place. */
+static bool sum_over_ranks(const network *net, gpa_array *x)
 {
-    gpa_status status =
-        GPA_EXEC("m = 0.9 * m + 0.1 * g;"
-                 "v = 0.999 * v + 0.001 * g * g;"
-                 "w -= rate * (m / (1 - 0.9 ** t)) / (sqrt(v / (1 - 0.999 ** t)) + 1e-8)",
-                 p->w, p->m, p->v, g, rate, t);
-
-    gpa_release(g);
-    return status == GPA_OK;
+    return gpa_comm_size(net->comm) == 1 ||
+           gpa_comm_all_reduce_into(net->comm, x, GPA_COMM_SUM, x) == GPA_OK;
 }
 
-/* Learns from one batch, and adds its cross-entropy to `loss`. */
-static bool learn(network *net, gpa_array *x, gpa_array *y, double rate, gpa_array *loss)
+/* Takes a step against the gradient, of which `g` is this rank's part. It releases `g`. */
+static bool adam(const network *net, const parameter *p, gpa_array *g, double rate)
+{
+    int64_t t = net->steps;
+    bool done = sum_over_ranks(net, g) &&
+                GPA_EXEC("m = 0.9 * m + 0.1 * g;"
+                         "v = 0.999 * v + 0.001 * g * g;"
+                         "w -= rate * (m / (1 - 0.9 ** t)) / (sqrt(v / (1 - 0.999 ** t)) + 1e-8)",
+                         p->w, p->m, p->v, g, rate, t) == GPA_OK;
+
+    gpa_release(g);
+    return done;
+}
+
+/* Learns from this rank's share of a batch of `count`, and adds its cross-entropy to `loss`. */
+static bool learn(network *net, gpa_array *x, gpa_array *y, int64_t count, double rate,
+                  gpa_array *loss)
 {
     gpa_array *w2 = net->w2.w;
-    int64_t t = ++net->steps;
 
+    net->steps++;
     gpa_auto gpa_array *h = hidden_layer(net, x);
     gpa_auto gpa_array *log_p = log_probabilities(net, h);
     gpa_auto gpa_array *right = GPA_EXPR("y[:, None] == classes", y, net->classes);
-    gpa_auto gpa_array *dz = GPA_EXPR("(exp(log_p) - right) / y.size", log_p, right, y);
+    gpa_auto gpa_array *dz = GPA_EXPR("(exp(log_p) - right) / count", log_p, right, count);
     gpa_auto gpa_array *dh = GPA_EXPR("where(h > 0, dz @ w2.T, 0)", h, dz, w2);
 
     return GPA_EXEC("loss -= sum(where(right, log_p, 0))", loss, right, log_p) == GPA_OK &&
-           adam(&net->w1, GPA_EXPR("x.T @ dh", x, dh), rate, t) &&
-           adam(&net->b1, GPA_EXPR("sum(dh, axis=0)", dh), rate, t) &&
-           adam(&net->w2, GPA_EXPR("h.T @ dz", h, dz), rate, t) &&
-           adam(&net->b2, GPA_EXPR("sum(dz, axis=0)", dz), rate, t);
+           adam(net, &net->w1, GPA_EXPR("x.T @ dh", x, dh), rate) &&
+           adam(net, &net->b1, GPA_EXPR("sum(dh, axis=0)", dh), rate) &&
+           adam(net, &net->w2, GPA_EXPR("h.T @ dz", h, dz), rate) &&
+           adam(net, &net->b2, GPA_EXPR("sum(dz, axis=0)", dz), rate);
 }
 
 static bool train_epoch(network *net, const samples *set, const options *o, double *mean_loss)
 {
     gpa_auto gpa_array *loss = gpa_zeros(gpa_context_of(set->x), GPA_FLOAT32, 0, NULL);
     int64_t count = gpa_size(set->y);
+    int rank = gpa_comm_rank(net->comm), ranks = gpa_comm_size(net->comm);
 
     for (int64_t i = 0; i < count; i += o->batch) {
-        gpa_auto gpa_array *x = GPA_EXPR("x[i:i + batch]", set->x, i, o->batch);
-        gpa_auto gpa_array *y = GPA_EXPR("y[i:i + batch]", set->y, i, o->batch);
+        int64_t batch = count - i < o->batch ? count - i : o->batch;
+        int64_t first = i + batch * rank / ranks, end = i + batch * (rank + 1) / ranks;
+        gpa_auto gpa_array *x = GPA_EXPR("x[first:end]", set->x, first, end);
+        gpa_auto gpa_array *y = GPA_EXPR("y[first:end]", set->y, first, end);
 
-        if (!learn(net, x, y, o->rate, loss))
+        if (!learn(net, x, y, batch, o->rate, loss))
             return false;
     }
     gpa_auto gpa_array *mean = GPA_EXPR("loss / count", loss, count);
-    return gpa_item_float(mean, mean_loss) == GPA_OK;
+    return sum_over_ranks(net, mean) && gpa_item_float(mean, mean_loss) == GPA_OK;
 }
 
 static double seconds_now(void)
@@ -155,25 +174,42 @@ static bool test(const network *net, const samples *set)
     return true;
 }
 
+/* Ranks on one machine take a GPU each, unless a particular device is named. */
+static gpa_context *open_device(const char *name)
+{
+    const char *asked = name ? name : getenv("GPUARRAY_DEVICE");
+    bool any_gpu = !asked || strcmp(asked, "auto") == 0 || strcmp(asked, "cuda") == 0;
+    int rank = gpa_comm_local_rank();
+    const gpa_device_info *own = any_gpu && rank > 0 ? gpa_device_at(rank) : NULL;
+
+    return gpa_context_open(own && strcmp(own->backend, "cuda") == 0 ? own->name : name);
+}
+
 int main(int argc, char **argv)
 {
     options o = read_options(argc, argv);
-    gpa_auto gpa_context *context = gpa_context_open(o.device);
+    gpa_auto gpa_context *context = open_device(o.device);
+    gpa_auto gpa_comm *comm = gpa_comm_world(context, 0);
     dataset data;
 
-    if (!context) {
+    if (!comm) {
         complain("%s", gpa_error_message());
         return 1;
     }
+    /* Rank 0 speaks for all. */
+    if (gpa_comm_rank(comm) > 0 && !freopen("/dev/null", "w", stdout))
+        return 1;
     printf("device: %s (%s)\n", gpa_context_device(context)->name,
            gpa_context_device(context)->product);
+    if (gpa_comm_size(comm) > 1)
+        printf("ranks: %d, through %s\n", gpa_comm_size(comm), gpa_comm_transport(comm));
     if (!load_dataset(context, &o, &data))
         return 1;
     printf("data: %" PRId64 " samples to train on and %" PRId64 " to test, %" PRId64
            " features, %" PRId64 " classes\n",
            gpa_size(data.train.y), gpa_size(data.test.y), gpa_dim(data.train.x, 1), data.classes);
 
-    network net = new_network(context, &data, &o);
+    network net = new_network(comm, &data, &o);
     bool done = train(&net, &data.train, &o) && test(&net, &data.test);
     if (!done)
         complain("%s", gpa_error_message());

@@ -29,3 +29,11 @@ modules_host_zlib_la_CPPFLAGS = $(AM_CPPFLAGS) $(ZLIB_CFLAGS)
 modules_host_zlib_la_LDFLAGS = $(MODULE_LDFLAGS)
 modules_host_zlib_la_LIBADD = $(ZLIB_LIBS) $(MODULE_LIBS)
 endif
+
+if HAVE_MPI
+module_LTLIBRARIES += modules/host-mpi.la
+modules_host_mpi_la_SOURCES = host/mpi.c host/mpi_channel.h host/mpi_session.c
+modules_host_mpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+modules_host_mpi_la_LDFLAGS = $(MODULE_LDFLAGS)
+modules_host_mpi_la_LIBADD = $(MPI_LIBS) $(MODULE_LIBS)
+endif

@@ -78,32 +78,6 @@ static void close_codec(gpi_codec *codec)
     free(codec);
 }
 
-static gpa_status convert(bool compress, gpi_flow *flow)
-{
-    gpi_codec *codec = NULL;
-    gpa_status status = open_codec(compress, &codec);
-
-    if (status == GPA_OK) {
-        status = step(codec, flow, true);
-        close_codec(codec);
-    }
-    return status;
-}
-
-static gpa_status test_copy(const gpi_native *native, gpi_memory to, gpi_memory from, int count)
-{
-    size_t bytes = (size_t)count * sizeof(float), room = compressBound(bytes);
-    unsigned char *packed = malloc(room);
-    gpi_flow flow = {from, bytes, packed, room, false};
-
-    (void)native;
-    gpa_status status = packed ? convert(true, &flow) : FAIL_HOST_MEMORY();
-    if (status == GPA_OK)
-        status = convert(false, &(gpi_flow){packed, room - flow.out_bytes, to, bytes, false});
-    free(packed);
-    return status;
-}
-
 /* zlib's rule is that versions with one first digit are compatible. */
 static gpa_status init(const gpi_services *given, const char **running_with)
 {
@@ -127,5 +101,4 @@ MODULE = {
     .built_against = "zlib " ZLIB_VERSION,
     .init = init,
     .zlib = &zlib,
-    .test_copy = test_copy,
 };

@@ -19,6 +19,7 @@
 #include <gpuarray/assign.h>
 #include <gpuarray/base.h>
 #include <gpuarray/cache.h>
+#include <gpuarray/comm.h>
 #include <gpuarray/context.h>
 #include <gpuarray/conv.h>
 #include <gpuarray/create.h>

@@ -5,6 +5,7 @@ pkginclude_HEADERS = \
 	include/gpuarray/assign.h \
 	include/gpuarray/base.h \
 	include/gpuarray/cache.h \
+	include/gpuarray/comm.h \
 	include/gpuarray/context.h \
 	include/gpuarray/conv.h \
 	include/gpuarray/create.h \

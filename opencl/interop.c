@@ -113,6 +113,20 @@ static gpa_status inspect(gpi_endpoint at, gpi_memory memory, size_t first, size
     return GPA_OK;
 }
 
+/* The source's queue waits in turn, because its later work may reuse the buffer. */
+static gpa_status copy(gpi_place to, gpi_place from, size_t bytes, bool *direct)
+{
+    *direct = to.at.context == from.at.context;
+    if (!*direct)
+        return GPA_OK;
+    gpa_status status = stream_order(to.at, from.at.stream, to.at.stream);
+    if (status == GPA_OK)
+        status = opencl_check(clEnqueueCopyBuffer(to.at.stream, from.memory, to.memory, from.offset,
+                                                  to.offset, bytes, 0, NULL, NULL),
+                              "copying between contexts");
+    return status == GPA_OK ? stream_order(from.at, to.at.stream, from.at.stream) : status;
+}
+
 const gpi_interop opencl_interop = {
     .record = event_record,
     .forget = event_forget,
@@ -128,6 +142,7 @@ const gpi_interop opencl_interop = {
     .hold = stream_hold,
     .rejoin = stream_rejoin,
     .inspect = inspect,
+    .copy = copy,
     .free_bytes = native_free_bytes,
     .retain_buffer = native_retain_buffer,
     .release_buffer = native_release_buffer,

@@ -11,7 +11,8 @@ GPA_BEGIN_DECLS
  *
  *  The operation goes through `module`, which is from gpa_module_at() and has the back end of the
  *  context's device. NULL tests the device's own copies and kernels. A module that is not usable is
- *  GPA_ERROR_NO_DEVICE, and a wrong result is GPA_ERROR_DEVICE. */
+ *  GPA_ERROR_NO_DEVICE, and a wrong result is GPA_ERROR_DEVICE. Testing "host-mpi" initializes MPI,
+ *  as gpa_comm_world() does. */
 GPA_API gpa_status gpa_selftest(gpa_context *context, const gpa_module_info *module);
 
 GPA_END_DECLS

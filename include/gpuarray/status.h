@@ -22,7 +22,8 @@ typedef enum gpa_status {
     GPA_ERROR_DEVICE = 12,      /**< A driver or a vendor library reported a failure. */
     GPA_ERROR_COMPILE = 13,     /**< A kernel did not compile. */
     GPA_ERROR_UNSUPPORTED = 14, /**< This device cannot do it. */
-    GPA_ERROR_LINALG = 15       /**< A matrix is singular, indefinite or cannot be decomposed. */
+    GPA_ERROR_LINALG = 15,      /**< A matrix is singular, indefinite or cannot be decomposed. */
+    GPA_ERROR_PEER = 16         /**< Another rank disagrees, has left, or does not answer. */
 } gpa_status;
 
 /** The status of this thread's last error, or GPA_OK if there has been none. */

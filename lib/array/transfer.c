@@ -8,12 +8,14 @@
 #include "array/shape.h"
 #include "core/arith.h"
 #include "cpu/cpu.h"
+#include "interop/common.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A copy between two devices goes through this much host memory at a time. */
+/* A copy between devices that cannot reach each other goes through this much host memory at a time.
+ */
 #define RELAY_BYTES ((size_t)64 << 20)
 
 /* Elements in the caller's memory, with their axes sorted from the slowest. */
@@ -208,6 +210,30 @@ static gpa_status relay(gpa_array *to, gpa_array *from)
     return status;
 }
 
+static gpi_place place_of(const gpa_array *x, const gpi_loan *loan)
+{
+    return (gpi_place){gpi_endpoint_of(loan->context), loan->memory, gpi_byte_offset(x)};
+}
+
+static gpa_status copy_between_devices(gpa_array *to, gpa_array *from, size_t bytes)
+{
+    const gpi_backend *backend = gpi_context_of(to)->backend;
+    bool direct = backend == gpi_context_of(from)->backend && backend->interop->copy;
+    gpi_loan source = {0}, target = {0};
+
+    if (!direct)
+        return relay(to, from);
+    gpa_status status = gpi_storage_borrow(from->storage, GPI_TO_READ, &source);
+    if (status == GPA_OK)
+        status = gpi_storage_borrow(to->storage, GPI_TO_WRITE, &target);
+    if (status == GPA_OK)
+        status =
+            backend->interop->copy(place_of(to, &target), place_of(from, &source), bytes, &direct);
+    gpi_storage_return(&target);
+    gpi_storage_return(&source);
+    return status == GPA_OK && !direct ? relay(to, from) : status;
+}
+
 /* Copies between two arrays of one layout. If either is on the CPU, its memory is the host side. */
 static gpa_status copy_across(gpa_array *to, gpa_array *from)
 {
@@ -216,7 +242,7 @@ static gpa_status copy_across(gpa_array *to, gpa_array *from)
     gpi_loan loan = {0};
 
     if (!to_host && gpi_context_of(from)->backend->dialect != GPI_DIALECT_NONE)
-        return relay(to, from);
+        return copy_between_devices(to, from, bytes);
     gpa_status status = to_host ? gpi_storage_borrow(to->storage, GPI_TO_WRITE, &loan)
                                 : gpi_storage_borrow(from->storage, GPI_TO_READ, &loan);
     if (status == GPA_OK)

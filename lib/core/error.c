@@ -92,6 +92,7 @@ const char *gpa_status_name(gpa_status status)
         [GPA_ERROR_COMPILE] = "kernel did not compile",
         [GPA_ERROR_UNSUPPORTED] = "not supported by the device",
         [GPA_ERROR_LINALG] = "matrix cannot be factored",
+        [GPA_ERROR_PEER] = "another rank failed",
     };
     return (unsigned)status < sizeof names / sizeof *names ? names[status] : "unknown status";
 }

@@ -4,6 +4,7 @@ libgpuarray_la_SOURCES += \
 	lib/core/abi/interop.h \
 	lib/core/abi/solver.h \
 	lib/core/abi/sort.h \
+	lib/core/abi/transport.h \
 	lib/core/abi/zlib.h \
 	lib/core/arith.h \
 	lib/core/blas.c lib/core/blas.h \

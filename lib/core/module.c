@@ -45,6 +45,8 @@ static const struct {
     [GPI_MODULE_HOST_BLAS] = {"host-blas", "cpu", "libgpuarray3-host", "a CBLAS such as OpenBLAS",
                               "--with-blas"},
     [GPI_MODULE_HOST_FFT] = {"host-fft", "cpu", "libgpuarray3-fftw", "FFTW", "--with-fftw"},
+    [GPI_MODULE_HOST_MPI] = {"host-mpi", "cpu", "libgpuarray3-mpi", "an MPI such as Open MPI",
+                             "--with-mpi"},
     [GPI_MODULE_HOST_SOLVER] = {"host-solver", "cpu", "libgpuarray3-host", "LAPACKE",
                                 "--with-lapack"},
     [GPI_MODULE_HOST_ZLIB] = {"host-zlib", "cpu", "libgpuarray3-host", "zlib", "--with-zlib"},

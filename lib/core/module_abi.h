@@ -14,7 +14,7 @@
 #include <gpuarray/status.h>
 
 /* Raise it with every change to this file or to core/abi/. The loader refuses any other number. */
-#define GPI_MODULE_ABI 6
+#define GPI_MODULE_ABI 7
 
 #define GPI_MODULE_SYMBOL gpuarray_module
 
@@ -193,10 +193,6 @@ typedef struct gpi_module {
     const struct gpi_zlib *zlib;
     const struct gpi_dnn *dnn;
     const struct gpi_transport *transport;
-
-    /* Lets gpa_selftest() reach a library that no array operation uses: starts a copy of `count`
-     * float32 elements through it, on the native stream. */
-    gpa_status (*test_copy)(const gpi_native *native, gpi_memory to, gpi_memory from, int count);
 } gpi_module;
 
 #endif

@@ -2,9 +2,11 @@
  */
 #include <config.h>
 
+#include "core/abi/zlib.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "ops/blas.h"
+#include "ops/comm/start.h"
 #include "ops/conv/pass.h"
 #include "ops/fft/selftest.h"
 #include "ops/linalg/site.h"
@@ -76,20 +78,47 @@ static gpa_status test_blas(gpa_array *x)
     return compare("a matrix product", product, expected, COLUMNS * COLUMNS);
 }
 
-static gpa_status test_copy(gpa_array *x, const gpi_module *module)
+static gpa_status convert(const gpi_zlib *zlib, bool compress, gpi_flow *flow)
 {
-    gpa_context *context = gpa_context_of(x);
-    float expected[SIZE], zeros[SIZE] = {0};
-    void *from, *to;
-    size_t offset; /* 0 in a new array. */
+    gpi_codec *codec;
+    gpa_status status = zlib->open(compress, &codec);
 
-    gpa_auto gpa_array *y = gpa_from_host(context, GPA_FLOAT32, GPA_SHAPE(SIZE), zeros);
-    if (gpa_to_host(x, expected, sizeof expected) != GPA_OK ||
-        gpa_export_memory(x, &from, &offset) != GPA_OK ||
-        gpa_export_memory(y, &to, &offset) != GPA_OK ||
-        module->test_copy(&context->native, to, from, SIZE) != GPA_OK)
+    if (status == GPA_OK) {
+        status = zlib->step(codec, flow, true);
+        zlib->close(codec);
+    }
+    return status;
+}
+
+static gpa_status test_zlib(gpa_array *x, const gpi_zlib *zlib)
+{
+    float original[SIZE], restored[SIZE] = {0};
+    unsigned char packed[sizeof original];
+    gpi_flow flow = {(unsigned char *)original, sizeof original, packed, sizeof packed, false};
+
+    if (gpa_to_host(x, original, sizeof original) || convert(zlib, true, &flow))
         return gpa_error_status();
-    return compare("a copy", y, expected, SIZE);
+    flow = (gpi_flow){packed, sizeof packed - flow.out_bytes, (unsigned char *)restored,
+                      sizeof restored, false};
+    if (convert(zlib, false, &flow))
+        return gpa_error_status();
+    gpa_auto gpa_array *y =
+        gpa_from_host(gpa_context_of(x), GPA_FLOAT32, GPA_SHAPE(SIZE), restored);
+    return compare("compressing and expanding", y, original, SIZE);
+}
+
+/* Over one rank, each of them gives back what it was given. */
+static gpa_status test_collectives(gpa_array *x)
+{
+    float expected[SIZE];
+
+    gpa_auto gpa_comm *comm = gpi_comm_through_module("selftest", gpa_context_of(x));
+    gpa_auto gpa_array *sum = gpa_comm_all_reduce(comm, x, GPA_COMM_SUM);
+    gpa_auto gpa_array *stack = gpa_comm_all_gather(comm, sum);
+    gpa_auto gpa_array *share = gpa_comm_reduce_scatter(comm, stack, GPA_COMM_PROD);
+    gpa_auto gpa_array *copy = gpa_comm_broadcast(comm, share, 0);
+    gpa_status status = gpa_to_host(x, expected, sizeof expected);
+    return status == GPA_OK ? compare("a chain of collectives", copy, expected, SIZE) : status;
 }
 
 static const gpi_module *find_module(const gpa_module_info *info, const gpa_device_info *device)
@@ -122,11 +151,13 @@ gpa_status gpa_selftest(gpa_context *context, const gpa_module_info *module)
         return test_kernels(x);
     if (found->dnn)
         return gpi_conv_selftest(context);
+    if (found->transport)
+        return test_collectives(x);
     if (found->fft)
         return gpi_fft_selftest(context);
     if (found->sort)
         return gpi_sort_selftest(context);
     if (found->solver)
         return gpi_solver_selftest(context);
-    return found->blas ? test_blas(x) : test_copy(x, found);
+    return found->blas ? test_blas(x) : test_zlib(x, found->zlib);
 }

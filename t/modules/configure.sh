@@ -39,7 +39,7 @@ configure() (
     cd build && cp ../answers cache || exit
     ../source/configure --no-create --cache-file=cache CXX=no \
         gpa_cv_cuda_places="$scratch/usual" gpa_cv_cuda_addon_places="$scratch/addons" \
-        --without-opencl --without-blas --without-zlib --without-lapack --without-fftw \
+        --without-opencl --without-blas --without-zlib --without-mpi --without-lapack --without-fftw \
         --without-doxygen --without-python "$@" >output || exit
     sed -n '/will be installed/,$p' output
     grep -E '^[A-Z]+_(CFLAGS|LIBS)=' config.log

@@ -16,6 +16,12 @@ typedef struct gpi_endpoint {
     void *context, *stream;
 } gpi_endpoint;
 
+typedef struct gpi_place {
+    gpi_endpoint at;
+    gpi_memory memory;
+    size_t offset;
+} gpi_place;
+
 typedef struct gpi_pinned {
     void *address;
     void *buffer; /* What else the back end needs to free it. */
@@ -87,6 +93,16 @@ typedef struct gpi_interop {
     gpa_status (*open_stream)(void *context, bool blocking, const gpi_device **device,
                               void **stream);
     void (*close_stream)(void *context, void *stream);
+
+    /* Only CUDA has these, for work that may be cancelled. `mark` makes the stream write to a word
+     * of pinned memory. After `spoil` with a message, downloads and waits end in GPA_ERROR_PEER,
+     * until it has been called with NULL as often, and one of them has. It calls no driver. */
+    gpa_status (*mark)(gpi_endpoint at, uint32_t *word, uint32_t value);
+    void (*spoil)(gpi_endpoint at, const char *message);
+
+    /* May be NULL. Starts a copy from another queue of this back end that does not pass through our
+     * host memory, in the order of both streams; or clears `*direct`, if there is no such way. */
+    gpa_status (*copy)(gpi_place to, gpi_place from, size_t bytes, bool *direct);
 } gpi_interop;
 
 #endif

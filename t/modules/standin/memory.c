@@ -22,8 +22,10 @@ typedef struct block {
 typedef struct copy {
     STAILQ_ENTRY(copy) link;
     void *to;
-    const void *from;
+    const void *from; /* NULL to write `word`. */
     size_t bytes;
+    uint32_t word;
+    const atomic_bool *gate; /* Unless it is NULL, all that happens is a wait for it to open. */
 } copy;
 
 struct CUevent_st {
@@ -213,7 +215,8 @@ static CUresult enqueue(copy wanted, CUdeviceptr device_side, CUstream stream)
     if (!standin_owns(stream))
         return CUDA_ERROR_INVALID_CONTEXT;
     pthread_mutex_lock(&lock);
-    copy *made = block_holding(device_side, wanted.bytes) ? malloc(sizeof *made) : NULL;
+    bool fits = !wanted.from || block_holding(device_side, wanted.bytes);
+    copy *made = fits ? malloc(sizeof *made) : NULL;
     if (made) {
         *made = wanted;
         STAILQ_INSERT_TAIL(&queued, made, link);
@@ -233,13 +236,61 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream st
     return enqueue((copy){.to = to, .from = (void *)(uintptr_t)from, .bytes = bytes}, from, stream);
 }
 
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    if (find_block(to).device != find_block(from).device)
+        return CUDA_ERROR_INVALID_VALUE;
+    return cuMemcpyHtoDAsync(to, (void *)(uintptr_t)from, bytes, stream);
+}
+
+static bool lies_in(CUdeviceptr address, CUcontext context)
+{
+    CUcontext owner = NULL;
+    cuDevicePrimaryCtxRetain(&owner, find_block(address).device);
+    return owner == context;
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                           CUcontext from_context, size_t bytes, CUstream stream)
+{
+    if (!lies_in(to, to_context) || !lies_in(from, from_context))
+        return CUDA_ERROR_INVALID_CONTEXT;
+    return cuMemcpyHtoDAsync(to, (void *)(uintptr_t)from, bytes, stream);
+}
+
+CUresult cuDeviceCanAccessPeer(int *possible, CUdevice device, CUdevice peer)
+{
+    *possible = device != peer;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags)
+{
+    return peer == standin_context() || flags ? CUDA_ERROR_INVALID_VALUE
+                                              : CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+}
+
+CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr to, cuuint32_t value, unsigned flags)
+{
+    copy write = {.to = (void *)(uintptr_t)to, .bytes = sizeof value, .word = value};
+    return flags ? CUDA_ERROR_INVALID_VALUE : enqueue(write, 0, stream);
+}
+
+CUresult standin_hold_stream(CUstream stream, const atomic_bool *gate)
+{
+    return enqueue((copy){.gate = gate}, 0, stream);
+}
+
 static void complete_first(uint64_t count)
 {
     pthread_mutex_lock(&lock);
     for (; copies_done < count && !STAILQ_EMPTY(&queued); copies_done++) {
         copy *next = STAILQ_FIRST(&queued);
         STAILQ_REMOVE_HEAD(&queued, link);
-        memcpy(next->to, next->from, next->bytes);
+        while (next->gate && !*next->gate)
+            usleep(1000); /* NOLINT(clang-analyzer-unix.BlockInCriticalSection) */
+        if (!next->gate)
+            memcpy(next->to, next->from ? next->from : &next->word, next->bytes);
         free(next);
     }
     pthread_mutex_unlock(&lock);

@@ -22,12 +22,14 @@
  *   STANDIN_CUDNN_STARTS     0 to refuse a cuDNN handle (1)
  *   STANDIN_NCCL_VERSION     NCCL's version code (that of the header)
  *   STANDIN_NCCL_DROPS       how many elements a sum leaves out (0)
+ *   STANDIN_NCCL_STALLS      1 for work that ends only if aborted; 2 to report an error as well (0)
  *
  * CUDA_VISIBLE_DEVICES hides every GPU unless it starts with a digit.
  */
 #ifndef T_STANDIN_H
 #define T_STANDIN_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -55,5 +57,9 @@ bool standin_owns(const void *object);
 
 /* Carries out the copies that are still queued. */
 void standin_complete_copies(void);
+
+/* Holds up later copies, and waits for them, until `*gate` is set. */
+__attribute__((visibility("default"))) CUresult standin_hold_stream(CUstream stream,
+                                                                    const atomic_bool *gate);
 
 #endif
