@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Labels above this are more likely measurements or identifiers than classes. */
 #define MAX_LABEL 9999
@@ -34,6 +35,8 @@ static bool read_features(gpa_context *host, const char *path, samples *set)
         return library_failed();
     if (gpa_ndim(x) == 0 || gpa_size(x) == 0 || gpa_dtype_kind(gpa_dtype_of(x)) == 'c')
         return complain("%s: features must be real, with at least one axis and one value", path);
+    set->ndim = gpa_ndim(x);
+    memcpy(set->shape, gpa_shape(x), (size_t)set->ndim * sizeof *set->shape);
     set->x = GPA_EXPR("x.reshape(x.shape[0], -1).astype(float32)", x);
     return require("isfinite(x)", set->x, path, "some features are NaN or infinite");
 }
@@ -120,7 +123,9 @@ static bool hold_out(dataset *data, const char *path)
 
     if (n == 0)
         return complain("%s: it takes at least %d samples to hold some out", path, HOLD_OUT);
-    data->test = (samples){GPA_EXPR("x[:n]", train->x, n), GPA_EXPR("y[:n]", train->y, n)};
+    data->test = *train;
+    data->test.x = GPA_EXPR("x[:n]", train->x, n);
+    data->test.y = GPA_EXPR("y[:n]", train->y, n);
     gpa_replace(&train->x, GPA_EXPR("x[n:]", train->x, n));
     gpa_replace(&train->y, GPA_EXPR("y[n:]", train->y, n));
     return true;

@@ -1,4 +1,4 @@
-/* The classifier's samples: read from .npy files, checked, shuffled and scaled. */
+/* Samples: read from .npy files, checked, shuffled and scaled. */
 #ifndef EXAMPLES_DATASET_H
 #define EXAMPLES_DATASET_H
 
@@ -9,6 +9,8 @@
 typedef struct samples {
     gpa_array *x; /* float32, with a row for each sample. */
     gpa_array *y; /* int32 classes. */
+    int ndim;     /* The shape that `x` had in its file. */
+    int64_t shape[GPA_MAX_DIMS];
 } samples;
 
 typedef struct dataset {

@@ -15,6 +15,19 @@ examples_classifier_SOURCES = \
 examples_classifier_CPPFLAGS = $(AM_CPPFLAGS) -DEXAMPLE_DATA='"$(abs_top_srcdir)/examples/data"'
 examples_classifier_LDADD = libgpuarray.la -lm
 
+noinst_PROGRAMS += examples/convnet
+examples_convnet_SOURCES = \
+	examples/convnet.c \
+	examples/convnet_checkpoint.c \
+	examples/convnet_model.c \
+	examples/convnet_model.h \
+	examples/dataset.c \
+	examples/dataset.h \
+	examples/options.c \
+	examples/options.h
+examples_convnet_CPPFLAGS = $(examples_classifier_CPPFLAGS)
+examples_convnet_LDADD = libgpuarray.la -lm
+
 EXTRA_DIST += \
 	examples/README.md \
 	examples/data/README.md \

@@ -11,36 +11,62 @@
 #define EXAMPLE_DATA "data"
 #endif
 
-static const char help[] =
-    "Usage: classifier [OPTION]... [FEATURES LABELS [TEST_FEATURES TEST_LABELS]]\n"
-    "\n"
-    "Trains a network with one hidden layer, and prints its accuracy on test samples.\n"
-    "\n"
-    "The files are .npy. FEATURES has one sample, of any shape, at each index of its\n"
-    "first axis. LABELS has each sample's class, a whole number from 0. Without test\n"
-    "files, a random fifth of the samples is held out. Without any files, the samples\n"
-    "are 1797 handwritten digits of 8x8 pixels.\n"
-    "\n"
-    "  --hidden N      hidden units (128)\n"
-    "  --epochs N      passes over the training samples (20)\n"
-    "  --batch N       samples in each step (64)\n"
-    "  --rate X        Adam's learning rate (0.002)\n"
-    "  --seed N        for the shuffle and the first weights (0)\n"
-    "  --device NAME   such as cpu, cuda or opencl ($GPUARRAY_DEVICE, or else auto)\n";
+typedef struct program {
+    const char *name, *summary;
+    int64_t epochs, batch;
+    bool has_checkpoints;
+} program;
+
+static const program classifier = {"classifier", "a network with one hidden layer", 20, 64, false};
+static const program convnet = {"convnet", "a convolutional network", 5, 128, true};
+
+static const program *running = &classifier;
+
+/* Those for checkpoints come first, so that a program without any can start after them. */
+#define CHECKPOINT_OPTIONS 2
 
 static const struct option known[] = {
-    {"hidden", required_argument, NULL, 'n'}, {"epochs", required_argument, NULL, 'e'},
-    {"batch", required_argument, NULL, 'b'},  {"rate", required_argument, NULL, 'r'},
-    {"seed", required_argument, NULL, 's'},   {"device", required_argument, NULL, 'd'},
-    {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
+    {"checkpoint", required_argument, NULL, 'c'},
+    {"resume", required_argument, NULL, 'u'},
+    {"hidden", required_argument, NULL, 'n'},
+    {"epochs", required_argument, NULL, 'e'},
+    {"batch", required_argument, NULL, 'b'},
+    {"rate", required_argument, NULL, 'r'},
+    {"seed", required_argument, NULL, 's'},
+    {"device", required_argument, NULL, 'd'},
+    {"help", no_argument, NULL, 'h'},
+    {NULL, 0, NULL, 0},
 };
+
+static void print_help(void)
+{
+    printf("Usage: %s [OPTION]... [FEATURES LABELS [TEST_FEATURES TEST_LABELS]]\n"
+           "\n"
+           "Trains %s, and prints its accuracy on test samples.\n"
+           "\n"
+           "The files are .npy. FEATURES has one sample at each index of its first axis.\n"
+           "LABELS has each sample's class, a whole number from 0. Without test files, a\n"
+           "random fifth of the samples is held out. Without any files, the samples are\n"
+           "1797 handwritten digits of 8x8 pixels.\n"
+           "\n"
+           "  --hidden N      hidden units (128)\n"
+           "  --epochs N      passes over the training samples (%d)\n"
+           "  --batch N       samples in each step (%d)\n"
+           "  --rate X        Adam's learning rate (0.002)\n"
+           "  --seed N        for the shuffle and the first weights (0)\n"
+           "  --device NAME   such as cpu, cuda or opencl ($GPUARRAY_DEVICE, or else auto)\n",
+           running->name, running->summary, (int)running->epochs, (int)running->batch);
+    if (running->has_checkpoints)
+        puts("  --checkpoint F  save the network to the .npz file F after each epoch\n"
+             "  --resume F      go on from such a file, until --epochs have been done in all");
+}
 
 bool complain(const char *format, ...)
 {
     va_list arguments;
 
     fflush(stdout);
-    fputs("classifier: ", stderr);
+    fprintf(stderr, "%s: ", running->name);
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
@@ -50,7 +76,7 @@ bool complain(const char *format, ...)
 
 static _Noreturn void exit_for_usage(void)
 {
-    fputs("Try 'classifier --help'.\n", stderr);
+    fprintf(stderr, "Try '%s --help'.\n", running->name);
     exit(2);
 }
 
@@ -99,8 +125,14 @@ static void read_option(options *o, int letter, const char *value)
     case 'd':
         o->device = value;
         break;
+    case 'c':
+        o->checkpoint = value;
+        break;
+    case 'u':
+        o->resume = value;
+        break;
     case 'h':
-        fputs(help, stdout);
+        print_help();
         exit(0);
     default:
         exit_for_usage();
@@ -112,11 +144,12 @@ options read_options(int argc, char **argv)
     options o = {.features = EXAMPLE_DATA "/digits-images.npy",
                  .labels = EXAMPLE_DATA "/digits-labels.npy",
                  .hidden = 128,
-                 .epochs = 20,
-                 .batch = 64,
+                 .epochs = running->epochs,
+                 .batch = running->batch,
                  .rate = 0.002};
+    const struct option *allowed = known + (running->has_checkpoints ? 0 : CHECKPOINT_OPTIONS);
 
-    for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
+    for (int letter; (letter = getopt_long(argc, argv, "h", allowed, NULL)) != -1;)
         read_option(&o, letter, optarg);
 
     int files = argc - optind;
@@ -133,4 +166,10 @@ options read_options(int argc, char **argv)
         o.test_labels = argv[optind + 3];
     }
     return o;
+}
+
+options read_convnet_options(int argc, char **argv)
+{
+    running = &convnet;
+    return read_options(argc, argv);
 }

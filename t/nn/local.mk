@@ -21,5 +21,6 @@ t_nn_pooling_t_LDADD = $(NN_LDADD)
 t_nn_rescale_t_LDADD = $(NN_LDADD)
 
 SHELL_TESTS += \
+	t/nn/convnet.sh \
 	t/nn/nvrtc.sh \
 	t/nn/pooling_as_gpu.sh
