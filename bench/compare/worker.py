@@ -21,6 +21,7 @@ SAMPLES = 1000
 # Each input starts this much further into the random numbers than the one before.
 INPUT_SHIFT = 100003
 MOST_INPUTS = 8
+LARGEST_FIXED_INPUT = 2**20
 TRANSFERS = ("upload", "download")
 
 
@@ -39,7 +40,7 @@ class Worker:
         self.size = size
         self.functions: dict[str, Function] = {}
         vars(catalogue.np).update({k: f for k, f in self.library.functions.items() if k[0] != "_"})
-        count = max(size.n, size.side**2) + MOST_INPUTS * INPUT_SHIFT
+        count = max(size.n, size.side**2, LARGEST_FIXED_INPUT) + MOST_INPUTS * INPUT_SHIFT
         self.host = numpy.random.default_rng(0).random(count, numpy.float32) + numpy.float32(0.5)
         self.numbers = self.library.upload(self.host)
 
