@@ -58,8 +58,9 @@ FN I met(slide_axis axis, I place, I tap)
 #endif
 
 #define EACH_TAP(i)                                                                                \
-    for (t[i] = 0; t[i] < (I)a.axes[i].taps; t[i]++)                                               \
-        if ((m[i] = met(a.axes[i], p.place[i], t[i])) >= 0 || KIND == SLIDE_UNFOLD)
+    ROLLED for (t[i] = 0; t[i] < (I)a.axes[i].taps;                                                \
+                t[i]++) if ((m[i] = met(a.axes[i], p.place[i], t[i])) >= 0 ||                      \
+                            KIND == SLIDE_UNFOLD)
 
 KERNEL(GROUP)
 gpa_kernel(GLOBAL const T *other, GLOBAL const T *w, GLOBAL T *own, const slide_arguments a)
@@ -95,6 +96,7 @@ gpa_kernel(GLOBAL const T *other, GLOBAL const T *w, GLOBAL T *own, const slide_
     *own = sum;
 #else
     T sum = 0;
+    ROLLED
     for (I c = 0; c < (I)a.PASTE(SUMMED, s); c++) {
         EACH_TAP(0) EACH_TAP(1) EACH_TAP(2)
         {
@@ -130,6 +132,7 @@ gpa_kernel(GLOBAL const T *x, GLOBAL const T *y, GLOBAL T *w, const slide_argume
 
     const I rows = (I)(a.batch * a.axes[0].y * a.axes[1].y), skip = (I)a.parts / (I)a.lanes;
     T sum = 0;
+    ROLLED
     for (I row = rest; row < rows; row += skip) {
         I image = row, j[3], m[3];
         j[1] = take(&image, a.axes[1].y);

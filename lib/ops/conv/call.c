@@ -150,7 +150,9 @@ static gpa_status check_axis(gpi_conv_call *c, int i, gpi_conv_axis *a)
     int64_t span = o->dilation[i] * (window - 1) + 1;
     if (c->transposed) {
         result = (length - 1) * o->stride[i] + span + o->output_padding[i] - padding;
-        if (result < 1 || length == 0)
+        if (length == 0)
+            return misfit(c, "axis %d is empty", named);
+        if (result < 1)
             return misfit(c, "along axis %d, a padding of %" PRId64 " in all leaves no output",
                           named, padding);
     } else {

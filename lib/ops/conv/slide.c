@@ -116,7 +116,10 @@ static gpa_array *weights_for(const gpi_conv_pass *pass, slide_arguments *a, gpa
 
     a->w = layout_of_weights(a, 1, &geometry);
     gpa_auto gpa_array *w = gpa_reshape(pass->tensors[GPI_CONV_W], geometry.ndim, geometry.shape);
-    return w ? gpi_lay_out(pass->context, w, dtype, &geometry) : NULL;
+    if (!w || w->dtype != dtype || a->channels_last || !gpa_is_contiguous(w))
+        return w ? gpi_lay_out(pass->context, w, dtype, &geometry) : NULL;
+    a->w.offset = w->offset;
+    return gpa_retain(w);
 }
 
 static gpa_array *images_for(const gpi_conv_pass *pass, gpi_conv_tensor tensor, gpa_dtype dtype)

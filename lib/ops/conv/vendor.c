@@ -176,7 +176,7 @@ gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass)
 static void warn_once(atomic_flag *warned, const gpi_conv_pass *pass, const char *reason)
 {
     gpi_log(atomic_flag_test_and_set(warned) ? GPA_LOG_DEBUG : GPA_LOG_WARNING,
-            "%s on %s uses matrix products, slower than cuDNN: %s", pass->operation,
+            "%s on %s does without cuDNN, and is slower for it: %s", pass->operation,
             pass->context->device->info.name, reason);
 }
 
