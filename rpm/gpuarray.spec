@@ -216,6 +216,7 @@ mkdir -p %{buildroot}%{moduledir}
 
 %if %{with python}
 %files -n python3-gpuarray
+%doc README.md
 %{python3_sitearch}/*
 %endif
 
