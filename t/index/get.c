@@ -53,6 +53,15 @@ static void masks_pick_in_c_order_whatever_the_strides(gpa_context *context)
     CHECK_VALUES(GET(swapped, GPA_PICK(EXPR("swapped % 7 == 0", swapped))), 0, 14, 7, 21);
 }
 
+static void a_mask_of_length_0_fits_any_axis(gpa_context *context)
+{
+    gpa_array *x = COUNTING(context, 2, 3, 4), *m = EXPR("x[:, :0, 0] > 0", x);
+
+    CHECK_SHAPE(GET(x, GPA_PICK(m)), 0, 4);
+    CHECK_SHAPE(GET(x, ALL, ALL, GPA_PICK(EXPR("m[0]", m))), 2, 3, 0);
+    CHECK_FAILS(GET(x, ALL, GPA_PICK(m)), GPA_ERROR_INDEX, "(2, 0) does not match (3, 4)");
+}
+
 static void arrays_without_axes_pick_too(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, 2, 3, 4), *m = VECTOR(context, GPA_BOOL, 1, 0),
@@ -212,6 +221,7 @@ int main(int argc, char **argv)
         TEST(arrays_that_stand_together_replace_their_axes),
         TEST(arrays_that_stand_apart_come_first),
         TEST(masks_pick_in_c_order_whatever_the_strides),
+        TEST(a_mask_of_length_0_fits_any_axis),
         TEST(arrays_without_axes_pick_too),
         TEST(empty_picks_have_their_shape),
         TEST(take_serves_every_dtype),

@@ -145,6 +145,15 @@ static gpa_array *plus(gpa_array *sum, gpa_array *addend)
     return sum ? gpi_consume(GPI_OP_add, sum, addend) : addend;
 }
 
+/* As in NumPy and the array API standard, a length of 0 fits any axis. */
+static bool mask_fits(const gpa_array *mask, const int64_t *shape)
+{
+    for (int axis = 0; axis < mask->ndim; axis++)
+        if (mask->shape[axis] != shape[axis] && mask->shape[axis] != 0)
+            return false;
+    return true;
+}
+
 static gpa_array *starts_of_mask(const char *operation, const term *t, const gpi_geometry *view)
 {
     const gpa_array *mask = t->array;
@@ -152,7 +161,7 @@ static gpa_array *starts_of_mask(const char *operation, const term *t, const gpi
     gpa_array *starts = NULL;
     int axis = mask->ndim - 1;
 
-    if (memcmp(mask->shape, shape, (size_t)mask->ndim * sizeof *shape) != 0)
+    if (!mask_fits(mask, shape))
         return GPI_FAIL_NULL(GPA_ERROR_INDEX,
                              "%s: a mask of shape %s does not match %s, from axis %d", operation,
                              gpi_format_shape(mask->ndim, mask->shape).text,
