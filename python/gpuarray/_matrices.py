@@ -47,7 +47,8 @@ def eye(
 ) -> ndarray:
     """A matrix of zeros with ones on diagonal `k`. The main diagonal is 0, and 1 is above it."""
     columns = N if M is None else M
-    x = _core.eye(chosen_device(device, like), as_dtype(dtype), N, columns, k)
+    offset = max(-int(N), min(k, int(columns)))  # `k` need not fit 64 bits.
+    x = _core.eye(chosen_device(device, like), as_dtype(dtype), N, columns, offset)
     return x if as_order(order, "C", "CF") == "C" else gp.copy(x, "F")
 
 
