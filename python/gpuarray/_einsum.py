@@ -63,6 +63,8 @@ def einsum(
     for x in arrays:
         check_cast(x.dtype, dtype, casting, "an operand of einsum")
     result = _core.einsum(subscripts, [asarray(x, dtype) for x in arrays])
+    if order in ("A", "a"):
+        order = "F" if all(map(_core.is_fortran, arrays)) else "C"
     return store(with_order(result, order), out, casting)
 
 

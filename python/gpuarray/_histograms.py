@@ -102,6 +102,8 @@ def _estimate_bins(x: ndarray, rule: str, ends: tuple[float, float]) -> int:
 
 
 def _edges(x: ndarray, bins: ArrayLike, given: Sequence[float] | None) -> ndarray:
+    if given is not None and is_inexact(x):
+        x = asarray(x, gp.result_type(x, *given))
     if isinstance(bins, str):
         ends = _ends(x, given)
         return _core.histogram_bin_edges(x, _estimate_bins(x, bins, ends), *ends)

@@ -53,7 +53,7 @@ class poly1d:
         if given.ndim > 1:
             raise ValueError("Polynomial must be 1d only.")
         present = gp.flatnonzero(given)
-        self.coeffs: ndarray = (
+        self._coeffs: ndarray = (
             given[int(present[0]) :] if present.size else gp.zeros_like(given, shape=1)
         )
         self.variable: str = variable or (c_or_r.variable if isinstance(c_or_r, poly1d) else "x")
@@ -68,7 +68,18 @@ class poly1d:
         """Where it is 0."""
         return gp.roots(self.coeffs)
 
-    c = coef = coefficients = property(lambda self: self.coeffs, doc="The same as `coeffs`.")
+    @property
+    def coeffs(self) -> ndarray:
+        """The coefficients, the highest power first."""
+        return self._coeffs
+
+    @coeffs.setter
+    def coeffs(self, same: ndarray) -> None:
+        # It is here for `p.coeffs += 1`.
+        if same is not self._coeffs:
+            raise AttributeError("Cannot set attribute")
+
+    c = coef = coefficients = coeffs
     o = order
     r = roots
 
@@ -98,7 +109,7 @@ class poly1d:
         if power < 0:
             raise ValueError("Does not support negative powers.")
         if power > self.order:
-            self.coeffs = gp.pad(self.coeffs, (power - self.order, 0))
+            self._coeffs = gp.pad(self.coeffs, (power - self.order, 0))
         self.coeffs[self.order - power] = coefficient
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> numpy.ndarray:

@@ -70,7 +70,8 @@ def polysub(a1: ArrayLike, a2: ArrayLike) -> ndarray:
 @keeps_class
 def polymul(a1: ArrayLike, a2: ArrayLike) -> ndarray:
     """The product of two polynomials. It waits, to drop their leading zeros."""
-    return gp.convolve(*(poly1d(x).coeffs for x in asarrays(a1, a2)))
+    p, q = map(poly1d, asarrays(a1, a2))
+    return gp.convolve(p.coeffs, q.coeffs)
 
 
 @keeps_class
@@ -81,7 +82,8 @@ def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[ndarray, ndarray]:
     quotient = _zeros(rest, max(len(u) - len(v) + 1, 1))
     for i in range(len(u) - len(v) + 1):
         quotient[i] = factor = rest[i] / v[0]
-        rest[i : i + len(v)] -= factor * v
+        rest[i + 1 : i + len(v)] -= factor * v[1:]
+        rest[i] = 0
     significant = gp.flatnonzero(~(abs(rest) <= _NEGLIGIBLE))
     return quotient, rest[int(significant[0]) if significant.size else -1 :]
 
@@ -141,7 +143,7 @@ def poly(seq_of_zeros: ArrayLike) -> ndarray:
         raise ValueError("input must be 1d or non-empty square 2d array.")
     if zeros.size == 0:
         return asarray(1.0, device=zeros.device)
-    p = _zeros(zeros, len(zeros) + 1)
+    p = _core.full(zeros.device, zeros.dtype if zeros.itemsize > 2 else float, len(zeros) + 1, 0)
     p[0] = 1
     for zero in zeros:
         p[1:] -= zero * p[:-1]

@@ -100,6 +100,12 @@ def test_arithmetic_of_polynomials(name, p, q):
 
 
 @sweep
+def test_a_remainder_is_shorter_than_the_divisor_despite_rounding():
+    u, v = GRID[0].astype("float32") * 1e4, GRID[1, :3].astype("float32")
+    assert gp.polydiv(u, v)[1].shape == (2,)
+
+
+@sweep
 @pytest.mark.parametrize("m", [0, 1, 2, 7])
 def test_derivatives_and_integrals_of_polynomials(m):
     like_numpy(

@@ -140,6 +140,13 @@ def test_histogram(keywords):
 
 
 @sweep
+@needs_numpy2
+def test_a_range_with_a_dtype_widens_the_edges():
+    ends = np.array([1 + 1e-12, 2])
+    like_numpy(lambda xp, x: xp.histogram(x, 1, ends), np.float32([1, 1.5]))
+
+
+@sweep
 @pytest.mark.parametrize(
     "rule", ["auto", "doane", "fd", "rice", "scott", "sqrt", "stone", "sturges"]
 )

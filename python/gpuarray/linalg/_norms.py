@@ -81,7 +81,7 @@ def cond(x: ArrayLike, p: float | str | None = None) -> ndarray:
     by_singular_values = p in (None, 2, -2)
     if not by_singular_values:
         usable = usable & (_core.slogdet(squares(a))[0] != 0)
-    identity = gp.eye(*a.shape[-2:], dtype=a.dtype, device=a.device)
+    identity = gp.eye(a.shape[-2], a.shape[-1], dtype=a.dtype, device=a.device)
     safe = _core.where(usable[..., None, None], a, identity)
     if by_singular_values:
         s = _core.svdvals(safe)
