@@ -7,7 +7,7 @@ from typing import Any as _Any
 from gpuarray import _loader  # noqa: F401 (it explains a failure to import the next)
 
 # isort: split
-from gpuarray import _core, _dtypes
+from gpuarray import _core, _dtypes, _missing, _ndarray, _ufunc
 from gpuarray._apply import *
 from gpuarray._bits import *
 from gpuarray._brackets import *
@@ -39,6 +39,7 @@ from gpuarray._manipulation import *
 from gpuarray._masks import *
 from gpuarray._math import *
 from gpuarray._matrices import *
+from gpuarray._memory import *
 from gpuarray._nanfunctions import *
 from gpuarray._ndarray import *
 from gpuarray._operations import *
@@ -58,13 +59,20 @@ from gpuarray._sets import *
 from gpuarray._sorting import *
 from gpuarray._statistics import *
 from gpuarray._ufunc import *
+from gpuarray._vectorize import *
 from gpuarray._windows import *
 
 __version__ = _core.version()
 __array_api_version__ = _API_VERSIONS[-1]
 
+_missing.explain_attributes(_ndarray.ndarray)
+_missing.explain_attributes(_ufunc.ufunc)
+
 # Imported on first use, to keep `import gpuarray` quick.
-_SUBMODULES = ("cache", "distributed", "fft", "lib", "linalg", "nn", "random")
+_SUBMODULES = (
+    *("cache", "distributed", "emath", "exceptions", "fft", "lib"),
+    *("linalg", "nn", "random", "testing", "typing"),
+)
 
 # Type checkers would take any name for an attribute if they saw __getattr__.
 if TYPE_CHECKING:
@@ -76,4 +84,4 @@ else:
             return _import_module(f"gpuarray.{name}")
         if name == "bfloat16":
             return _dtypes.by_name(name).type
-        raise AttributeError(f"module 'gpuarray' has no attribute {name!r}")
+        raise _missing.missing_name(name)

@@ -49,6 +49,15 @@ def _holds_only_numbers(items: list[Any] | tuple[Any, ...]) -> bool:
     return set(map(type, items)).issubset(_WEAK)
 
 
+def chosen_device(device: DeviceLike, like: ArrayLike) -> DeviceLike:
+    """The device that the keywords `device` and `like` ask for; None if neither does."""
+    if like is None:
+        return device
+    if not hasattr(like, "__array_function__") and not is_array(like):
+        raise TypeError(f"`like` must be an array, not {type(like).__name__}")
+    return device_of(like) if device is None else device
+
+
 def asarrays(*objects: ArrayLike) -> tuple[ndarray, ...]:
     """Each as an array. Those from the host go to the device of the first that is on one."""
     device = device_of(*objects)
@@ -101,6 +110,7 @@ def asarray(
     *,
     device: DeviceLike = None,
     copy: bool | None = None,
+    like: ArrayLike = None,
 ) -> ndarray:
     """`a` as an array, copied only if it has to be or `copy` is true.
 
@@ -108,6 +118,8 @@ def asarray(
     a GPU, whose memory is shared. Anything from the host is copied, to the current device. With
     `copy=False`, "cpu" shares the host's memory too, and needing a copy raises ValueError.
     """
+    if like is not None:
+        device = chosen_device(device, like)
     source = a if is_array(a) else share(a, device, copy)
     if source is None and copy is False:
         raise ValueError("Unable to avoid copy while creating an array as requested.")
@@ -136,10 +148,14 @@ def array(
     order: str | None = "K",
     subok: bool = False,
     ndmin: int = 0,
+    ndmax: int = _MAX_DIMS,
     device: DeviceLike = None,
+    like: ArrayLike = None,
 ) -> ndarray:
-    """A new array with the elements of `object`, and at least `ndmin` axes."""
-    x = asarray(object, dtype, order, device=device, copy=copy)
+    """A new array with the elements of `object`, and from `ndmin` to `ndmax` axes."""
+    x = asarray(object, dtype, order, device=device, copy=copy, like=like)
+    if max(x.ndim, ndmin) > ndmax:
+        raise ValueError(f"array: the result would have over {ndmax} axes")
     return x[(None,) * (ndmin - x.ndim)] if x.ndim < ndmin else x
 
 

@@ -9,7 +9,7 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, device_of, is_array, is_weak, with_order
+from gpuarray._convert import asarray, chosen_device, device_of, is_array, is_weak, with_order
 from gpuarray._dtypes import as_dtype
 from gpuarray._layout import as_ints, as_order, axes_in_order
 
@@ -37,15 +37,6 @@ __all__ = [
 ]
 
 _UNFILLED = object()
-
-
-def chosen_device(device: DeviceLike, like: ArrayLike) -> DeviceLike:
-    """The device that the keywords `device` and `like` ask for; None if neither does."""
-    if like is None:
-        return device
-    if not hasattr(like, "__array_function__") and not is_array(like):
-        raise TypeError(f"`like` must be an array, not {type(like).__name__}")
-    return device_of(like) if device is None else device
 
 
 def _make(

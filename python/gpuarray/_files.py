@@ -16,8 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeAlias
 import numpy
 
 from gpuarray import _core
-from gpuarray._convert import asarray, asnumpy, device_of
-from gpuarray._creation import chosen_device
+from gpuarray._convert import asarray, asnumpy, chosen_device, device_of
 from gpuarray._device import Device, as_device
 from gpuarray._errors import UnsupportedError
 

@@ -10,8 +10,7 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, asarrays, is_array
-from gpuarray._creation import chosen_device
+from gpuarray._convert import asarray, asarrays, chosen_device, is_array
 from gpuarray._layout import as_ints, spread
 from gpuarray._promotion import result_type
 from gpuarray._ranges import arange

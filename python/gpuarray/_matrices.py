@@ -9,8 +9,7 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray
-from gpuarray._creation import chosen_device
+from gpuarray._convert import asarray, chosen_device
 from gpuarray._dtypes import as_dtype
 from gpuarray._indexing import writable
 from gpuarray._layout import as_order, read_only

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
@@ -44,10 +45,18 @@ class ndarray(Methods, Exchange):
         cls,
         shape: ShapeLike,
         dtype: DTypeLike = float,
-        *,
+        buffer: object = None,
+        offset: int = 0,
+        strides: ShapeLike | None = None,
         order: str | None = None,
+        *,
         device: DeviceLike = None,
     ) -> ndarray:
+        if buffer is not None or offset or strides is not None:
+            raise UnsupportedError(
+                "ndarray() takes no buffer, offset or strides; use frombuffer(), from_dlpack() or "
+                "lib.stride_tricks.as_strided()"
+            )
         x = gpuarray.empty(shape, dtype, order or "C", device=device)
         return x if cls is ndarray else super().__new__(cls, x)
 
@@ -169,6 +178,22 @@ class ndarray(Methods, Exchange):
     def tobytes(self, order: str = "C") -> bytes:
         """The bytes of the elements."""
         return asnumpy(with_order(self, order)).tobytes(order)  # type: ignore[arg-type]
+
+    def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
+        """Write the elements in C order to a path or a file: raw, or as text if `sep` is given."""
+        asnumpy(self).tofile(fid, sep, format)
+
+    def dumps(self) -> bytes:
+        """Its pickle."""
+        import pickle
+
+        return pickle.dumps(self)
+
+    def dump(self, file: Any) -> None:
+        """Write its pickle to a path or a file."""
+        data = self.dumps()
+        with contextlib.nullcontext(file) if hasattr(file, "write") else open(file, "wb") as stream:
+            stream.write(data)
 
     def __iter__(self) -> Iterator[ndarray]:
         if self.ndim == 0:

@@ -10,8 +10,7 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, device_of, is_array, is_weak
-from gpuarray._creation import chosen_device
+from gpuarray._convert import asarray, chosen_device, device_of, is_array, is_weak
 from gpuarray._dtypes import as_dtype, kind_of
 from gpuarray._promotion import result_type
 

@@ -100,22 +100,22 @@ def unique(
     return (values, *chosen) if chosen else values
 
 
-def unique_values(x: ArrayLike, /) -> ndarray:
+def unique_values(x: ArrayLike) -> ndarray:
     """The distinct elements, ascending. In all the unique_ functions, NaNs all differ."""
     return _distinct(x, equal_nan=False)
 
 
-def unique_counts(x: ArrayLike, /) -> UniqueCountsResult:
+def unique_counts(x: ArrayLike) -> UniqueCountsResult:
     """The distinct elements, and how often each occurs."""
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-def unique_inverse(x: ArrayLike, /) -> UniqueInverseResult:
+def unique_inverse(x: ArrayLike) -> UniqueInverseResult:
     """The distinct elements, and where each element of `x` is among them."""
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-def unique_all(x: ArrayLike, /) -> UniqueAllResult:
+def unique_all(x: ArrayLike) -> UniqueAllResult:
     """The distinct elements, their first positions, the inverse and the counts."""
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 

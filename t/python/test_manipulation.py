@@ -181,7 +181,7 @@ def test_bad_arguments_raise_numpys_errors(line):
 
 def test_a_strided_view_cannot_leave_its_memory_or_write_an_element_twice():
     tricks, x = gp.lib.stride_tricks, gp.arange(6)
-    with pytest.raises(IndexError):
+    with pytest.raises(ValueError, match="as_strided"):
         tricks.as_strided(x, (4,), (16,))
     with pytest.raises(gp.UnsupportedError, match="multiples of 8"):
         tricks.as_strided(x, (2,), (4,))

@@ -9,12 +9,20 @@ from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray
 from gpuarray._errors import UnsupportedError
 from gpuarray._layout import as_ints, read_only
+from gpuarray._manipulation import broadcast_arrays, broadcast_shapes, broadcast_to
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
     from gpuarray._typing import ArrayLike, Axes, ShapeLike
 
-__all__ = ["as_strided", "sliding_window_view"]
+# NumPy 1 also has the broadcasts here.
+__all__ = [
+    "as_strided",
+    "broadcast_arrays",
+    "broadcast_shapes",
+    "broadcast_to",
+    "sliding_window_view",
+]
 
 
 def as_strided(
@@ -23,11 +31,13 @@ def as_strided(
     strides: ShapeLike | None = None,
     subok: bool = False,
     writeable: bool = True,
+    *,
+    check_bounds: bool | None = None,
 ) -> ndarray:
     """A view that starts at the first element of `x`, with this shape and these strides in bytes.
 
-    Unlike NumPy's, it raises IndexError if it would reach outside the memory of which `x` is a
-    view, and it is read-only if its elements may overlap.
+    Whatever `check_bounds` is, reaching outside the memory of which `x` is a view raises
+    ValueError. Unlike NumPy's, the view is read-only if its elements may overlap.
     """
     x = asarray(x)
     lengths = x.shape if shape is None else as_ints(shape)
@@ -38,7 +48,10 @@ def as_strided(
         raise ValueError(f"as_strided: the shape {lengths} and the strides {steps} do not match")
     if any(step % x.itemsize for step in steps):
         raise UnsupportedError(f"as_strided: the strides {steps} are not multiples of {x.itemsize}")
-    view = _core.as_strided(x, lengths, [step // x.itemsize for step in steps])
+    try:
+        view = _core.as_strided(x, lengths, [step // x.itemsize for step in steps])
+    except IndexError as error:
+        raise ValueError(*error.args) from None
     return view if writeable else read_only(view)
 
 
