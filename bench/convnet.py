@@ -29,7 +29,9 @@ def run_example(program, device, batch, images, labels):
     """Milliseconds a step and peak bytes, as the example prints them."""
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.npy") for number in range(4)]
-        for file, array in zip(files, [images, labels, images[:batch], labels[:batch]]):
+        for file, array in zip(
+            files, [images, labels, images[:batch], labels[:batch]], strict=True
+        ):
             np.save(file, array)
         command = [program, "--device", device, "--batch", str(batch), "--epochs", str(EPOCHS)]
         output = subprocess.run([*command, *files], stdout=subprocess.PIPE, text=True, check=True)
@@ -45,7 +47,9 @@ def network():
         return [convolution, nn.BatchNorm2d(outputs), nn.MaxPool2d(2), nn.ReLU(inplace=True)]
 
     hidden = [nn.Linear(64 * 7 * 7, 128), nn.ReLU(inplace=True), nn.Dropout(0.25)]
-    return nn.Sequential(*block(1, 32), *block(32, 64), nn.Flatten(), *hidden, nn.Linear(128, CLASSES))
+    return nn.Sequential(
+        *block(1, 32), *block(32, 64), nn.Flatten(), *hidden, nn.Linear(128, CLASSES)
+    )
 
 
 def train_pytorch(batch, x, y):
@@ -58,7 +62,9 @@ def train_pytorch(batch, x, y):
             torch.cuda.reset_peak_memory_stats()
         start, total = time.perf_counter(), torch.zeros((), device=x.device)
         for first in range(0, len(x), batch):
-            loss = nn.functional.cross_entropy(model(x[first : first + batch]), y[first : first + batch])
+            loss = nn.functional.cross_entropy(
+                model(x[first : first + batch]), y[first : first + batch]
+            )
             loss.backward()
             optimizer.step()
             optimizer.zero_grad()

@@ -33,4 +33,5 @@ EXTRA_DIST += \
 	examples/data/README.md \
 	examples/data/digits-images.npy \
 	examples/data/digits-labels.npy \
-	examples/idx-to-npy
+	examples/idx-to-npy \
+	examples/resnet.py

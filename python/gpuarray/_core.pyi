@@ -329,5 +329,38 @@ conv_transpose_backward_input: _Array
 conv_transpose_backward_weight: _Array
 
 # nn.def
+relu: _Array
+relu_backward: _Array
+sigmoid: _Array
+sigmoid_backward: _Array
+tanh_backward: _Array
+softplus: _Array
+softplus_backward: _Array
+gelu: _Array
+gelu_backward: _Array
+softmax: _Array
+softmax_backward: _Array
+log_softmax: _Array
+log_softmax_backward: _Array
+dropout_backward: _Array
+max_pool_backward: _Array
+avg_pool: _Array
+avg_pool_backward: _Array
+rescale: _Array
+rescale_backward: _Array
+batch_norm: _Array
+layer_norm: _Array
+local_response_norm: _Array
+local_response_norm_backward: _Array
+cross_entropy: _Array
+cross_entropy_backward: _Array
+one_hot: _Array
+# A result that was not asked for is None.
+dropout: Callable[..., tuple[ndarray, Any]]
+max_pool: Callable[..., tuple[ndarray, Any]]
+batch_norm_train: Callable[..., tuple[ndarray, ndarray, ndarray]]
+batch_norm_backward: Callable[..., tuple[Any, Any, Any]]
+batch_norm_train_backward: Callable[..., tuple[Any, Any, Any]]
+layer_norm_backward: Callable[..., tuple[Any, Any, Any]]
 
 # comm.def
