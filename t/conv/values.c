@@ -53,10 +53,19 @@ static const layer transposed[] = {
     {1, 4, 3, {3, 2, 4}, {2, 3, 2}, {.stride = {2, 2, 1}, .padding = {0, 1, 1}}, true},
 };
 
+/* A CPU's OpenCL takes long over each new kernel, so `make check` runs a sample there. */
+static bool sampled(gpa_context *context)
+{
+    const gpa_device_info *device = gpa_context_device(context);
+    return !testing_in_full() && gpa_context_stream(context) &&
+           !(device->features & GPA_DEVICE_GPU);
+}
+
 static void check_layers(gpa_context *context, const layer *layers, size_t count)
 {
     for (size_t i = 0; i < 2 * count; i++)
-        check_layer(context, &layers[i / 2], GPA_FLOAT32, i % 2);
+        if (!sampled(context) || i % 2 == i / 2 % 2)
+            check_layer(context, &layers[i / 2], GPA_FLOAT32, i % 2);
 }
 
 static void dense_layers_match_the_plain_loop(gpa_context *context)
@@ -77,9 +86,9 @@ static void transposed_layers_match_the_plain_loop(gpa_context *context)
 static void every_float_dtype_is_kept(gpa_context *context)
 {
     static const gpa_dtype dtypes[] = {GPA_FLOAT16, GPA_BFLOAT16, GPA_FLOAT64};
+    size_t count = COUNT(dtypes) - !(gpa_context_device(context)->features & GPA_DEVICE_FLOAT64);
 
-    for (size_t d = 0;
-         d < COUNT(dtypes) - !(gpa_context_device(context)->features & GPA_DEVICE_FLOAT64); d++)
+    for (size_t d = 0; d < (sampled(context) ? 1 : count); d++)
         for (size_t i = 0; i < (testing_in_full() ? 2 * COUNT(dense) : 1); i++) {
             check_layer(context, &dense[(3 + i / 2) % COUNT(dense)], dtypes[d], (i + d) % 2);
             check_layer(context, &grouped[(3 + i / 2) % COUNT(grouped)], dtypes[d], (i + d) % 2);
@@ -101,7 +110,7 @@ static void pieces_of_any_size_give_the_whole_result(gpa_context *context)
 {
     layer layers[] = {dense[1], dense[3], dense[6], dense[10], grouped[0], transposed[1]};
 
-    for (uint64_t limit = testing_in_full() ? 1 : 1000; limit < 50000; limit *= 6) {
+    for (uint64_t limit = sampled(context) ? 6000 : 1; limit < 50000; limit *= 6) {
         for (size_t i = 0; i < COUNT(layers); i++)
             layers[i].options.workspace_limit = limit;
         check_layers(context, layers, COUNT(layers));
@@ -149,9 +158,7 @@ static layer random_layer(void)
 
 static void random_layers_match_the_plain_loop(gpa_context *context)
 {
-    bool compiles = gpa_context_stream(context) != NULL;
-
-    for (int i = 0; i < (testing_in_full() ? 400 : compiles ? 4 : 100); i++) {
+    for (int i = 0; i < (testing_in_full() ? 400 : sampled(context) ? 4 : 60); i++) {
         layer l = random_layer();
         check_layer(context, &l, GPA_FLOAT32, below(2));
     }
@@ -183,7 +190,7 @@ static void operands_may_be_any_views(gpa_context *context)
     const layer layers[] = {dense[2], dense[6], grouped[3]};
     gpa_array *arrays[PARTS];
 
-    for (size_t i = 0; i < 3 * COUNT(layers); i++) {
+    for (size_t i = 0; i < 3 * COUNT(layers); i += sampled(context) ? 7 : 1) {
         const layer *l = &layers[i / 3];
         for (part p = 0; p < PARTS; p++) {
             gpa_array *x = array_of(context, l, p, GPA_FLOAT32, i % 3 == 2 && p != OUTPUT);

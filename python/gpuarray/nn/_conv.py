@@ -155,7 +155,9 @@ def conv_transpose_backward_input(
 ) -> ndarray:
     """The gradient of the input of `conv_transpose`."""
     keywords = stride, padding, dilation, output_padding
-    return _run(_core.conv_transpose_backward_input, dy, weight, input_shape, keywords, groups, settings)
+    return _run(
+        _core.conv_transpose_backward_input, dy, weight, input_shape, keywords, groups, settings
+    )
 
 
 def conv_transpose_backward_weight(
@@ -171,7 +173,9 @@ def conv_transpose_backward_weight(
 ) -> ndarray:
     """The gradient of the weight of `conv_transpose`."""
     keywords = stride, padding, dilation, output_padding
-    return _run(_core.conv_transpose_backward_weight, dy, x, weight_shape, keywords, groups, settings)
+    return _run(
+        _core.conv_transpose_backward_weight, dy, x, weight_shape, keywords, groups, settings
+    )
 
 
 def _with_axes(function: Callable[..., ndarray], count: int) -> Callable[..., ndarray]:
