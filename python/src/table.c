@@ -42,7 +42,7 @@ static gpa_status keep_handle(gpy_slot *out, void *handle)
         __VA_ARGS__;                                                                               \
     }
 #define FUNCTION(name, signature, call) DEFINE(name, return keep_handle(out, call))
-#define PROCEDURE(name, signature, call) DEFINE(name, return call)
+#define PROCEDURE(name, signature, call) DEFINE(name, return (call))
 #define QUERY(name, signature, member, call) DEFINE(name, out->member = call; return GPA_OK)
 #include "functions/all.def"
 #undef FUNCTION
