@@ -8,6 +8,12 @@ bench_bench_SOURCES = \
 bench_bench_LDADD = libgpuarray.la $(SYSTEM_LIBS)
 EXTRA_DIST += bench/convolution.py $(call python_find,bench/compare,-name '*.py')
 
+# It opens the libraries that it compares, and links to none.
+noinst_PROGRAMS += bench/legacy
+bench_legacy_SOURCES = bench/legacy.c
+bench_legacy_CPPFLAGS = $(LEGACY_CPPFLAGS)
+bench_legacy_LDADD = $(SYSTEM_LIBS)
+
 # WORKLOADS may name the ones to run.
 PHONY_TARGETS += bench bench-peers
 bench: all

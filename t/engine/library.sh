@@ -8,8 +8,8 @@ library=$top_builddir/.libs/libgpuarray.so
 
 exports_are_the_declarations() {
     diff <(nm -D --defined-only "$library" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort) \
-        <(cat "$top_srcdir"/include/gpuarray/*.h | tr '\n' ' ' |
-            grep -oE 'GPA_API [A-Za-z0-9_ *]*\bgpa_[a-z0-9_]+\(' | grep -oE 'gpa_[a-z0-9_]+\($' |
+        <(cat "$top_srcdir"/{,lib/legacy/}include/gpuarray/*.h | grep -v '^#' | tr '\n' ' ' |
+            grep -oE '(GPA_API|GPUARRAY_PUBLIC) [A-Za-z0-9_ *]*\(' | grep -oE '\w+\($' |
             tr -d '(' | sort)
 }
 
