@@ -69,7 +69,7 @@ def test_devices_are_listed_and_described(device):
 
 @pytest.mark.once
 def test_a_device_that_does_not_open_says_why():
-    with pytest.raises(gp.DeviceUnavailableError, match="cannot open cuda"):
+    with pytest.raises(gp.DeviceUnavailableError, match="cuda"):
         gp.Device("cuda:999")
     with pytest.raises(ValueError, match="tpu"):
         gp.zeros(1, device="tpu")

@@ -16,7 +16,9 @@ def run_samples(page, wanted):
         exec(compile(sample, page, "exec"), names)
 
 
-@pytest.mark.parametrize("page", ["python-interop.md", "kernels.md", "random.md", "files.md"])
+@pytest.mark.parametrize(
+    "page", ["python.md", "python-interop.md", "kernels.md", "random.md", "files.md"]
+)
 def test_a_pages_samples_run_in_order(page, device, tmp_path, monkeypatch):
     if page == "kernels.md" and device.backend == "cpu":
         pytest.skip("cpu has no compiler")
