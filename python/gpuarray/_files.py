@@ -191,7 +191,7 @@ def load(
 
 def savetxt(fname: Any, X: ArrayLike, *args: Any, **kwargs: Any) -> None:
     """Write a vector or a matrix as text. It takes the arguments of numpy.savetxt()."""
-    numpy.savetxt(fname, asnumpy(_savable(X)), *args, **kwargs)
+    numpy.savetxt(fname, asnumpy(X), *args, **kwargs)
 
 
 def loadtxt(

@@ -237,6 +237,12 @@ def test_integers_span_a_whole_dtype_and_no_more(dtype):
             draw(gp, "integers", *bounds, dtype=dtype)
 
 
+@pytest.mark.once
+def test_a_list_of_bounds_keeps_integers_beyond_int64():
+    bounds = [2**63 + 1, 5]
+    assert_same(draw(gp, "integers", bounds, bounds, None, "u8", True), np.array(bounds, "u8"))
+
+
 @sweep
 def test_array_bounds_give_the_integers_that_numbers_do():
     for low, high in [(-5, 2**62 + 12345), (3, 10)]:

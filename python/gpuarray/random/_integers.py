@@ -40,9 +40,12 @@ def _bound(x: ArrayLike) -> Any:
     """A Python integer, or an array of 64-bit integers on either side. Floats are truncated."""
     if type(x) is int:
         return x
-    x = numpy.asarray(x) if device_of(x) is None else asarray(x)
+    given, x = x, numpy.asarray(x) if device_of(x) is None else asarray(x)
     if x.ndim == 0 and not is_array(x):
         return int(x)
+    # NumPy makes floats of a list that has both small integers and some beyond int64.
+    if not is_array(x) and x.dtype.kind == "f" and (x >= 2.0**63).any():
+        return numpy.asarray(given, numpy.uint64)
     if x.dtype.kind not in "biuf":
         raise TypeError(f"bounds of dtype {x.dtype} are not integers of up to 64 bits")
     return x.astype(numpy.uint64 if x.dtype.kind == "u" else numpy.int64)
