@@ -179,6 +179,23 @@ static void arrays_may_be_empty_shorter_than_the_group_or_large(gpa_context *con
     }
 }
 
+static void a_broadcast_may_pass_two_gibibytes(gpa_context *context)
+{
+    const int64_t length = (1LL << 31) + 8;
+
+    if (!testing_in_full() || !join(context) || size != 2 ||
+        strcmp(gpa_context_device(context)->backend, "opencl") == 0) {
+        skip("only in make check-full, with two ranks, and not on OpenCL");
+        return;
+    }
+    gpa_array *x = keep(gpa_zeros(context, GPA_UINT8, GPA_SHAPE(length)));
+    gpa_array *tail = keep(gpa_slice(x, GPA_INDEX(GPA_RANGE(length - 2, length))));
+    CHECK_OK(gpa_assign(tail, VECTOR(context, GPA_UINT8, 3, 5 + rank)));
+    CHECK_OK(gpa_comm_broadcast_into(comm, x, 1, x));
+    CHECK_VALUES(tail, 3, 6);
+    CHECK_VALUES(keep(gpa_sum(x, GPA_ALL_AXES, 0)), 9);
+}
+
 static void a_scalar_gathers_into_a_vector_and_scatters_back(gpa_context *context)
 {
     if (!join(context))
@@ -349,6 +366,7 @@ int main(int argc, char **argv)
         TEST(every_dtype_reduces_as_a_serial_loop_does),
         TEST(every_dtype_is_copied_unchanged),
         TEST(arrays_may_be_empty_shorter_than_the_group_or_large),
+        TEST(a_broadcast_may_pass_two_gibibytes),
         TEST(a_scalar_gathers_into_a_vector_and_scatters_back),
         TEST(nan_on_any_rank_reaches_the_extremes),
         TEST(unsigned_extremes_see_the_top_bit),

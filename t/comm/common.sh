@@ -7,7 +7,7 @@
 export GPUARRAY_THREADS=1 OPENBLAS_NUM_THREADS=1 GPUARRAY_COMM_INTERFACE=lo NCCL_SOCKET_IFNAME=lo
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
-export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated OMPI_MCA_mpi_yield_when_idle=1
+export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm_rsh_agent=false OMPI_MCA_mpi_yield_when_idle=1
 export HWLOC_COMPONENTS=-gl,-opencl
 
 # A hang ends as a failure.

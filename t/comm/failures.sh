@@ -31,7 +31,7 @@ for device in $(test_devices); do
     [[ $device == opencl* && $GPUARRAY_TEST_FULL != 1 ]] && continue
     can_join "$device" "$device: failures" || continue
     for way in by_id by_mpirun; do
-        [[ $device == cpu || $GPUARRAY_TEST_FULL == 1 ]] && disagreements
+        [[ $device/$way == cpu/by_id || $GPUARRAY_TEST_FULL == 1 ]] && disagreements
         ends "a send among collectives" message 0 "rank 2 calls send"
         ends "a rank that exits is missed at once" leaves 0 "rank 2 has left"
     done

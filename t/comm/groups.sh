@@ -16,6 +16,8 @@ for device in $(test_devices); do
     can_join "$device" "$device: collectives" || continue
     for group in by_mpirun:{1,2,4} by_id:{1,3}; do
         way=${group%:*} count=${group#*:}
+        # OpenCL's arrays move as the CPU's do, once they are on the host.
+        [[ $device == opencl* && $count != 2 && $GPUARRAY_TEST_FULL != 1 ]] && continue
         check_with "$way" "$device: $count ranks, started ${way/_/ }, give the serial answers" \
             all_pass "$way" "$count" "$device"
     done

@@ -24,6 +24,9 @@ check "an error that NCCL finds later cancels the work at once" \
     says 0 "read: $cancelled: NCCL failed while moving data" -- stalled 2 1 none
 check "so does the death of a peer, which NCCL may never notice" \
     says 137 "rank 0 read: $cancelled: rank 1 has left" -- stalled 1 2 dies_after_agreeing
+check_with by_mpirun "a rank on CUDA and one on the CPU are told that they do not mix" \
+    says 1 "rank 0 calls join without CUDA" "rank 1 calls join on CUDA" -- \
+    by_mpirun 1 "$top_builddir/t/comm/mishaps" cpu none : -n 1 "$top_builddir/t/comm/mishaps" cuda none
 check "arrays are copied between two GPUs" \
     says 0 "ok 1 - cuda0" -- with STANDIN_CUDA_GPUS=2 GPUARRAY_TEST_DEVICES=cuda \
     bash -c '"$0" copies_reach_every_other_device | grep ^ok' "$top_builddir/t/comm/contexts.t"

@@ -27,9 +27,10 @@ matches() {
 }
 
 for device in $(test_devices); do
+    # Each rank would compile every kernel.
+    [[ $device == opencl* && $GPUARRAY_TEST_FULL != 1 ]] && continue
     can_join "$device" "$device: training" || continue
     for count in 2 4; do
-        [[ $device == opencl* && $count == 4 && $GPUARRAY_TEST_FULL != 1 ]] && continue
         check_with by_mpirun "$device: $count ranks match one process" matches "$device" "$count"
     done
 done

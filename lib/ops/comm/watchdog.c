@@ -77,8 +77,12 @@ gpa_status gpi_watchdog_mark(gpa_comm *comm)
 
     if (!dog)
         return GPA_OK;
+    /* In this order, either a cancellation sees the work or the work sees the cancellation. */
+    uint32_t number = ++dog->issued;
+    if (dog->cancelled)
+        return gpi_fail(GPA_ERROR_PEER, "the communicator is broken: %s", comm->reason);
     return gpi_interop_of(comm->context)
-        ->mark(gpi_endpoint_of(comm->context), dog->word.address, ++dog->issued);
+        ->mark(gpi_endpoint_of(comm->context), dog->word.address, number);
 }
 
 void gpi_watchdog_cancel(gpa_comm *comm, const char *reason)
