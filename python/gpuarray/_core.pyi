@@ -368,3 +368,29 @@ batch_norm_train_backward: Callable[..., tuple[Any, Any, Any]]
 layer_norm_backward: Callable[..., tuple[Any, Any, Any]]
 
 # comm.def
+comm_id_new: Callable[[], bytes]
+comm_local_rank: Callable[[], int]
+comm_world: Callable[..., object]
+comm_from_mpi: Callable[..., object]
+comm_from_id: Callable[..., object]
+comm_rank: Callable[..., int]
+comm_size: Callable[..., int]
+comm_transport: Callable[..., str]
+comm_set_timeout: _Nothing
+comm_abort: _Nothing
+comm_barrier: _Nothing
+comm_send: _Nothing
+comm_all_reduce: _Array
+comm_all_reduce_into: _Nothing
+comm_reduce: _Array
+comm_reduce_into: _Nothing
+comm_broadcast: _Array
+comm_broadcast_into: _Nothing
+comm_all_gather: _Array
+comm_all_gather_into: _Nothing
+comm_reduce_scatter: _Array
+comm_reduce_scatter_into: _Nothing
+comm_receive: _Array
+comm_receive_into: _Nothing
+comm_send_receive: _Array
+comm_send_receive_into: _Nothing

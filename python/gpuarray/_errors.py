@@ -7,7 +7,7 @@ import numpy
 
 from gpuarray import _core
 
-__all__ = ["CompileError", "DeviceError", "DeviceUnavailableError", "UnsupportedError"]
+__all__ = ["CompileError", "DeviceError", "DeviceUnavailableError", "PeerError", "UnsupportedError"]
 
 # NumPy 1.25 moved it.
 AxisError: type[Exception] = getattr(numpy, "exceptions", numpy).AxisError
@@ -23,6 +23,10 @@ class DeviceUnavailableError(DeviceError):
 
 class CompileError(RuntimeError):
     """A kernel did not compile."""
+
+
+class PeerError(RuntimeError):
+    """Another rank of a communicator disagrees, has left, or does not answer."""
 
 
 class UnsupportedError(NotImplementedError):
@@ -55,6 +59,7 @@ _BY_STATUS = (
     CompileError,
     UnsupportedError,
     numpy.linalg.LinAlgError,
+    PeerError,
 )
 
 

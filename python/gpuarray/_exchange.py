@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import weakref
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast
@@ -101,6 +102,21 @@ class Exchange(_core.Array):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.__reduce_ex__(0)
+
+    def __sizeof__(self) -> int:
+        """With its elements, by which Dask spills. What a broadcast repeats counts once."""
+        lengths = (
+            n if step else min(n, 1) for n, step in zip(self.shape, self.strides, strict=True)
+        )
+        return super().__sizeof__() + math.prod(lengths) * self.dtype.itemsize
+
+    def __dask_tokenize__(self) -> object:
+        """What Dask names it by: its device and its elements, which this reads."""
+        import hashlib
+
+        host = cast("ndarray", self).get("C")
+        digest = hashlib.sha256(host.reshape(-1).view("uint8").data).hexdigest()
+        return type(self).__name__, self.device.name, self.dtype.name, self.shape, digest
 
     def __copy__(self) -> Self:
         return _pickle.copy_array(self, None)

@@ -50,6 +50,13 @@ def _licences(library: Library) -> dict[str, str]:
     return {"ISC": "LICENSE", **vkfft}
 
 
+def _entry_points() -> str:
+    return "".join(
+        f"[{group}]\n" + "".join(f"{name} = {value}\n" for name, value in entries.items())
+        for group, entries in PROJECT["entry-points"].items()
+    )
+
+
 def _record_line(name: str, data: bytes) -> str:
     digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=")
     return f"{name},sha256={digest.decode()},{len(data)}\n"
@@ -65,6 +72,7 @@ def write_wheel(folder: Path, extension: Path, library: Library) -> str:
     files |= {f"{info}/licenses/{name}": source.TOP / name for name in licences.values()}
     contents = {name: files[name].read_bytes() for name in sorted(files)}
     contents[f"{info}/METADATA"] = _metadata(fields).encode()
+    contents[f"{info}/entry_points.txt"] = _entry_points().encode()
     contents[f"{info}/WHEEL"] = (
         f"Wheel-Version: 1.0\nGenerator: gpuarray_build\nRoot-Is-Purelib: false\nTag: {tag}\n"
     ).encode()

@@ -94,6 +94,11 @@ class Philox:
             raise ValueError(f"the state {state['state']} is not of 64-bit integers") from error
         self._restore(packed)
 
+    @property
+    def _seed_seq(self) -> SeedSequence:
+        """NumPy's older name, which Dask reads."""
+        return self.seed_seq
+
     def spawn(self, n_children: int) -> list[Self]:
         """New bit generators, independent of this one and of each other."""
         return [type(self)(seeds, device=self.device) for seeds in self.seed_seq.spawn(n_children)]
