@@ -12,7 +12,7 @@ from gpuarray._axes import normalize_axis
 from gpuarray._convert import asarray, device_of
 from gpuarray._creation import zeros_like
 from gpuarray._layout import as_ints
-from gpuarray._manipulation import ndim
+from gpuarray._math import isscalar
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -65,7 +65,7 @@ def piecewise(
     more than there are conditions serves the remaining places, which are otherwise 0.
     """
     x = asarray(x, device=device_of(x, condlist))
-    single = ndim(condlist) == 0 or (x.ndim > 0 and ndim(condlist[0]) == 0)
+    single = isscalar(condlist) or (x.ndim > 0 and isscalar(condlist[0]))
     masks = [asarray(one, bool, device=x.device) for one in ([condlist] if single else condlist)]
     if len(funclist) == len(masks) + 1:
         masks.append(~_core.any(_core.stack(masks, 0), 0, False))

@@ -17,6 +17,7 @@ _MODULES = {
     "numpy": "gpuarray",
     "numpy.fft": "gpuarray.fft",
     "numpy.linalg": "gpuarray.linalg",
+    "numpy.lib.scimath": "gpuarray.emath",
     "numpy.lib.stride_tricks": "gpuarray.lib.stride_tricks",
 }
 

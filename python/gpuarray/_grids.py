@@ -128,6 +128,8 @@ class _Grid:
                 step = (stop - start) / (count - 1) if count != 1 else 1
             else:
                 count = math.ceil((stop - start) / step)
+            if count < 0 and not self.sparse:
+                raise ValueError(f"mgrid: the step of {item} leads away from its end")
             vectors.append(asarray(arange(count, dtype=dtype) * step + start, dtype))
         grids = _open_grid(vectors)
         return grids if self.sparse else _core.stack(_core.broadcast_arrays(grids), 0)

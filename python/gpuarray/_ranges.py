@@ -78,7 +78,7 @@ def arange(
             return _wide_range(device, dtype, range(start, stop, step))
     if dtype.kind == "c" and isinstance(steps := (stop - start) / step, complex):
         count = min(math.ceil(steps.real), math.ceil(steps.imag))
-        return _core.arange_int(device, dtype, 0, count, 1) * step + start
+        return asarray(_core.arange_int(device, dtype, 0, count, 1) * step + start, dtype)
     return _core.arange(device, dtype, start, stop, step)
 
 

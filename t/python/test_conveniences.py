@@ -61,6 +61,11 @@ def test_emath_is_complex_only_outside_the_real_domain(line):
     assert_agrees(line, ulps=8)
 
 
+@pytest.mark.once
+def test_numpys_emath_dispatches_to_ours():
+    assert_same(np.emath.sqrt(gp.array([-4.0])), np.array([2j]))
+
+
 def test_assertions_compare_arrays_of_the_device():
     x = gp.arange(3)
     gp.testing.assert_allclose(x, desired=[0, 1, 2 + 1e-9])

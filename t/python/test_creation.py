@@ -48,6 +48,7 @@ def test_each_device_spaces_numbers_as_numpy_does(line):
     xp.asarray_chkfinite(f), xp.asarray_chkfinite([1, 2], "int8")
     xp.fromiter(range(4), "int16"), xp.fromiter(iter([1.5, 2, 3]), float, 2)
     xp.frombuffer(b"abcdef", "uint8", 3, 1), xp.frombuffer(bytes(16))
+    xp.frombuffer(b"abcd", ">i2") + 0
     xp.fromstring("1, 2, 3", int, sep=","), xp.fromstring("1 2 3", count=2, sep=" ")
     xp.fromfunction(lambda i, j, k: i * k + j, (2, 3), k=10), xp.fromfunction(abs, (3,), dtype=int)
     xp.arange(4), xp.arange(3.0), xp.arange(5, 1), xp.arange(5, 1, -1), xp.arange(stop=3)
@@ -56,7 +57,8 @@ def test_each_device_spaces_numbers_as_numpy_does(line):
     xp.arange(1, 2, 0.1), xp.arange(0, 5, 0.5, int), xp.arange(-3, 3, 1.5, "int8")
     xp.arange(3, dtype=complex), xp.arange(0, 4 + 4j, 1 + 0.5j)
     xp.arange(2**60, 2**60 + 3), xp.arange(2**64 - 1, 2**64 - 6, -2, dtype="uint64")
-    xp.eye(2), xp.eye(2, 3, -1, bool), xp.eye(0), xp.eye(2, k=5), xp.eye(2, k=2**70), xp.identity(3, "int8")
+    xp.eye(2), xp.eye(2, 3, -1, bool), xp.eye(0)
+    xp.eye(2, k=5), xp.eye(2, k=2**70), xp.identity(3, "int8")
     xp.tri(3), xp.tri(2, 4, 1, int), xp.tri(-1)
     xp.tril(v), xp.triu(c, -1), xp.tril([[1, 2], [3, 4]])
     xp.diag(m), xp.diag(m, 2), xp.diag(m, -9), xp.diag([1, 2], 1), xp.diagflat(m[:2, :2], -1)
