@@ -1,4 +1,4 @@
-"""The Python samples of the pages on exchange, kernels, random numbers and files."""
+"""The manual's Python samples."""
 
 import re
 from pathlib import Path
