@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gpuarray as gp
-from support import assert_same
+from support import assert_same, sweep
 
 # SciPy reads it when first imported, and scikit-learn refuses to dispatch without it.
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -25,6 +25,7 @@ def like_numpy_in_sklearn(program, *inputs):
         assert_same(program(*map(gp.asarray, inputs)), expected, **CLOSE)
 
 
+@sweep
 @pytest.mark.parametrize("solver", ["full", "covariance_eigh"])
 def test_pca(solver):
     def program(x):
@@ -44,6 +45,7 @@ def test_pca(solver):
     like_numpy_in_sklearn(program, FEATURES)
 
 
+@sweep
 def test_ridge():
     def program(x, y):
         from sklearn.linear_model import Ridge
@@ -54,6 +56,7 @@ def test_ridge():
     like_numpy_in_sklearn(program, FEATURES, TARGETS)
 
 
+@sweep
 def test_linear_discriminant_analysis():
     def program(x, labels):
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -66,6 +69,7 @@ def test_linear_discriminant_analysis():
     like_numpy_in_sklearn(program, FEATURES, LABELS)
 
 
+@sweep
 def test_standard_scaler():
     def program(x):
         from sklearn.preprocessing import StandardScaler
@@ -77,6 +81,7 @@ def test_standard_scaler():
     like_numpy_in_sklearn(program, np.where(FEATURES > 9, np.nan, FEATURES))
 
 
+@sweep
 @pytest.mark.parametrize("name", ["fft", "irfft", "hfft", "rfftn", "ifftn", "fftshift"])
 def test_scipy_fft_runs_on_the_device(name):
     pytest.importorskip("scipy", minversion="1.14")

@@ -33,6 +33,7 @@ def test_tensordot(axes):
     like_numpy(lambda xp, a, b: xp.tensordot(a, b, axes), whole(3, 3, 3), whole(3, 3, 3))
 
 
+@sweep
 def test_products_of_vectors_conjugate_the_first():
     x = gp.asarray(COMPLEX)
     assert_same(gp.vdot(x, x.mT), np.vdot(COMPLEX, COMPLEX.swapaxes(1, 2)), **CLOSE)

@@ -22,6 +22,7 @@ def test_sort_takes_any_axis(axis):
     like_numpy(lambda xp, x: (xp.sort(x, axis), xp.argsort(x, axis, "stable")), CUBE)
 
 
+@sweep
 def test_lexsort_orders_by_the_last_key_first():
     like_numpy(lambda xp, x: (xp.lexsort(x), xp.lexsort((x[0], x[1] / 2), axis=0)), CUBE)
 
@@ -59,6 +60,7 @@ def test_digitize_takes_edges_in_either_direction(bins, right):
     like_numpy(lambda xp, x: xp.digitize(x, bins, right), ODD)
 
 
+@sweep
 @needs_numpy2
 def test_unique_merges_nans_and_the_standards_functions_do_not():
     like_numpy(lambda xp, x: xp.unique(x, True, True, True), ODD)

@@ -21,6 +21,7 @@ METHODS = [
 ]
 
 
+@sweep
 def test_medians_pass_on_or_skip_nans():
     like_numpy(lambda xp, x: (xp.median(x, 1), xp.nanmedian(x, 1)), HOLES, **CLOSE)
 
@@ -73,6 +74,7 @@ def test_cov(keywords):
     like_numpy(lambda xp, x: xp.cov(x[0, 0], **keywords), COUNTS, **CLOSE)
 
 
+@sweep
 def test_corrcoef():
     like_numpy(lambda xp, x: xp.corrcoef(x[0], x[1]), CUBE, **CLOSE)
 
