@@ -13,6 +13,7 @@ noinst_PROGRAMS += bench/legacy
 bench_legacy_SOURCES = bench/legacy.c
 bench_legacy_CPPFLAGS = $(LEGACY_CPPFLAGS)
 bench_legacy_LDADD = $(SYSTEM_LIBS)
+
 noinst_PROGRAMS += bench/overlap
 bench_overlap_SOURCES = bench/overlap.c bench/timing.c bench/timing.h
 bench_overlap_LDADD = libgpuarray.la $(SYSTEM_LIBS)

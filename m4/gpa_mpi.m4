@@ -5,7 +5,8 @@ GPA_WITH([mpi], [], [run communicators under mpirun])
 AC_ARG_VAR([MPI_CFLAGS], [compiler flags for mpi.h, to go with MPI_LIBS])
 AC_ARG_VAR([MPI_LIBS], [linker flags for the MPI to use, instead of searching for one])
 
-# mpi-c is Debian's name for the one that its mpirun belongs to.
+# mpi-c is Debian's name for the one that its mpirun belongs to. Fedora keeps each MPI out of the
+# search paths until its environment module is loaded.
 gpa_mpi_locate () {
   if test -n "$MPI_LIBS"; then
     gpa_cflags=$MPI_CFLAGS gpa_libs=$MPI_LIBS
@@ -13,7 +14,9 @@ gpa_mpi_locate () {
       gpa_broken "MPI_LIBS is set, but mpi.h is not found with MPI_CFLAGS=\"$MPI_CFLAGS\"" \
         "Correct them, or unset them"
   else
-    gpa_pkg_config mpi-c || gpa_pkg_config ompi-c || gpa_pkg_config mpich || gpa_libs=-lmpi
+    gpa_pkg_config mpi-c || gpa_pkg_config ompi-c || gpa_pkg_config mpich ||
+      { test "$cross_compiling" != yes && gpa_pkg_config /usr/lib64/openmpi/lib/pkgconfig/ompi-c.pc; } ||
+      gpa_libs=-lmpi
     gpa_locate_header mpi.h "$gpa_cflags"
   fi
 }
@@ -21,7 +24,7 @@ gpa_mpi_locate () {
 gpa_have_mpi=no
 gpa_begin host-mpi mpi "$with_mpi"
 AS_IF([gpa_wanted], [
-  gpa_fix="Install libopenmpi-dev (Debian), or openmpi-devel and run \"module load mpi\" (Fedora), or set MPI_CFLAGS and MPI_LIBS"
+  gpa_fix="Install libopenmpi-dev (Debian) or openmpi-devel (Fedora), or set MPI_CFLAGS and MPI_LIBS"
   AC_MSG_CHECKING([for MPI])
   AS_IF([gpa_mpi_locate], [
     AC_MSG_RESULT([$gpa_header])

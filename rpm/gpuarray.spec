@@ -3,6 +3,7 @@
 %bcond_without clblast
 %bcond_without host
 %bcond_without fftw
+%bcond_without mpi
 %bcond_without python
 %bcond_with vkfft
 %bcond_with cuda
@@ -12,7 +13,8 @@
 # The toolkit is often no package at all, so it is in neither BuildRequires nor Requires. configure
 # checks it, and `gpuarray info` names whatever is missing at run time.
 %{!?cuda_home:%global cuda_home /usr/local/cuda}
-%global __requires_exclude ^lib(cu|nv|nccl)
+# Fedora's Open MPI provides its library under another name, so that is required by package.
+%global __requires_exclude ^lib(cu|nv|nccl|mpi)
 %if %{with cuda}
 # The CUDA modules name the toolkit's folder, so that users need no LD_LIBRARY_PATH.
 %global __brp_check_rpaths %{nil}
@@ -50,6 +52,7 @@ BuildRequires:  pkgconfig(flexiblas)
 BuildRequires:  pkgconfig(zlib)
 %endif
 %{?with_fftw:BuildRequires:  pkgconfig(fftw3) pkgconfig(fftw3f)}
+%{?with_mpi:BuildRequires:  openmpi-devel}
 %{?with_python:BuildRequires:  python3-devel >= 3.11}
 
 %description %{about}
@@ -120,6 +123,18 @@ This package has the host-fft module, which computes Fourier transforms on the
 CPU. It links to FFTW, which is under the GPL.
 %endif
 
+%if %{with mpi}
+%package -n libgpuarray3-mpi
+Summary:        MPI module for gpuarray
+Requires:       libgpuarray3%{?_isa} = %{version}-%{release}
+Requires:       openmpi%{?_isa}
+
+%description -n libgpuarray3-mpi %{about}
+
+This package has the host-mpi module, through which the processes that mpirun
+starts form a communicator.
+%endif
+
 %if %{with opencl}
 %package -n libgpuarray3-opencl
 Summary:        OpenCL modules for gpuarray
@@ -179,6 +194,7 @@ export LT_SYS_LIBRARY_PATH=%{_libdir}:
     --with-lapack=%{?with_host:yes}%{!?with_host:no} \
     --with-zlib=%{?with_host:yes}%{!?with_host:no} \
     --with-fftw=%{?with_fftw:yes}%{!?with_fftw:no} \
+    --with-mpi=%{?with_mpi:yes}%{!?with_mpi:no} \
     --with-python=%{?with_python:%{python3} PYTHON_DIR=%{python3_sitearch}}%{!?with_python:no} \
     --with-cuda=%{?with_cuda:%{cuda_home}}%{!?with_cuda:no} \
     --with-cub=%{?with_cuda:yes}%{!?with_cuda:no} \
@@ -230,6 +246,11 @@ mkdir -p %{buildroot}%{moduledir}
 %if %{with fftw}
 %files -n libgpuarray3-fftw
 %{moduledir}/host-fft.so
+%endif
+
+%if %{with mpi}
+%files -n libgpuarray3-mpi
+%{moduledir}/host-mpi.so
 %endif
 
 %if %{with opencl}

@@ -10,6 +10,7 @@ AM_TESTS_ENVIRONMENT = \
 	unset GPUARRAY_DEVICE GPUARRAY_FUSE GPUARRAY_LOG GPUARRAY_MODULE_PATH GPUARRAY_CACHE_PATH; \
 	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)'; \
 	export XDG_CACHE_HOME='$(abs_top_builddir)/t/cache' CUDA_CACHE_PATH='$(abs_top_builddir)/t/cache/cuda'; \
+	export GPUARRAY_COMM_INTERFACE=lo NCCL_SOCKET_IFNAME=lo; \
 	export CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' PYTHON='$(PYTHON)';
 
 # Programs link to this unless they set their own _LDADD.

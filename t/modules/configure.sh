@@ -252,6 +252,13 @@ header blas/cblas.h "void cblas_zgemm(void);"
 make_library blas/libmine.so "void cblas_zgemm(void) {}"
 accepts "BLAS_LIBS chooses the CBLAS" "yes: CBLAS ($scratch/blas/libmine.so)" "-R $scratch/blas'" -- \
     "${alone[@]}" --with-blas BLAS_CFLAGS="-I$scratch/blas" BLAS_LIBS="-L$scratch/blas -lmine"
+header mpi/mpi.h "#define MPI_"{"VERSION 3","SUBVERSION 1"} "void MPI_Comm_idup(void);"
+make_library mpi/libmine.so "void MPI_Comm_idup(void) {}"
+accepts "MPI_LIBS chooses the MPI" "yes: MPI 3.1 ($scratch/mpi/libmine.so)" "-R $scratch/mpi'" -- \
+    "${alone[@]}" --with-mpi MPI_CFLAGS="-I$scratch/mpi" MPI_LIBS="-L$scratch/mpi -lmine"
+make_library mpi/libold.so "void MPI_Comm_dup(void) {}"
+stops "an MPI from before version 3" "mpi/mpi.h is installed, but" --without-mpi -- \
+    "${alone[@]}" --with-mpi MPI_CFLAGS="-I$scratch/mpi" MPI_LIBS="-L$scratch/mpi -lold"
 
 stops "--with-doxygen without Doxygen" "no Doxygen that runs" "Install doxygen" -- \
     --without-cuda --with-doxygen DOXYGEN="$scratch/doxygen"

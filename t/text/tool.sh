@@ -78,7 +78,7 @@ absent_modules_name_their_packages() {
     local pair
     with_modules none selftest >stdout && grep '^ok  *cpu  *kernels' stdout || return
     for pair in cuda:cuda cuda-blas:cuda cuda-dnn:cudnn cuda-nccl:nccl opencl:opencl \
-        opencl-blas:opencl host-blas:host; do
+        opencl-blas:opencl host-blas:host host-mpi:mpi; do
         grep "^skip  *-  *${pair%:*} .*the package libgpuarray3-${pair#*:}," stdout || return
     done
 }
