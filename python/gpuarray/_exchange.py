@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 import operator
 import weakref
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast
 
 from gpuarray import _core, _pickle
+from gpuarray._convert import asnumpy
 from gpuarray._errors import DeviceUnavailableError, UnsupportedError
 from gpuarray._foreign import DEFAULT_STREAM, DL_CPU, DL_CUDA_HOST
 
@@ -96,6 +98,18 @@ class Exchange(_core.Array):
             "strides": None if _core.is_contiguous(self) else self.strides,
             "stream": device.stream,
         }
+
+    def __jax_array__(self) -> Any:
+        """A copy for jax.numpy.asarray(), which would else try the CUDA Array Interface.
+
+        There JAX refuses any stream but its own, and does not keep the memory's owner alive.
+        """
+        jnp = importlib.import_module("jax.numpy")
+        if self.device.backend != "cuda":
+            return jnp.asarray(asnumpy(self))
+        copy = _core.empty(self.device, self.dtype, self.shape)
+        _core.assign(copy, self)
+        return jnp.from_dlpack(copy)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return _pickle.reduce_array(cast("ndarray", self), operator.index(protocol))

@@ -35,7 +35,7 @@ class Torch:
     def address(self, x):
         return x.data_ptr()
 
-    def by_interface(self, x):
+    def by_asarray(self, x):
         return self.xp.as_tensor(x, device="cuda")
 
     def new_stream(self):
@@ -48,7 +48,7 @@ class Torch:
 class CuPy:
     def __init__(self):
         self.xp = pytest.importorskip("cupy")
-        self.put = self.by_interface = self.xp.asarray
+        self.put = self.by_asarray = self.xp.asarray
         self.get = self.xp.asnumpy
 
     def address(self, x):
@@ -68,7 +68,7 @@ class Jax:
             pytest.skip("this JAX cannot use the GPU")
         jax.config.update("jax_enable_x64", True)
         self.xp = jax.numpy
-        self.put = self.by_interface = self.xp.asarray
+        self.put = self.by_asarray = self.xp.asarray
         self.get = np.asarray
 
     def address(self, x):
@@ -130,7 +130,7 @@ def test_memory_is_shared_both_ways(peer):
         for imported in (gp.from_dlpack(theirs), gp.asarray(theirs)):
             assert_same(imported, host)
             assert address(imported) == peer.address(theirs)
-        for exported in (peer.xp.from_dlpack(ours), peer.by_interface(ours)):
+        for exported in (peer.xp.from_dlpack(ours), peer.by_asarray(ours)):
             np.testing.assert_array_equal(peer.get(exported), host, strict=True)
         assert peer.address(peer.xp.from_dlpack(ours)) == address(ours)
 
@@ -138,11 +138,24 @@ def test_memory_is_shared_both_ways(peer):
 def test_transposed_and_empty_arrays_travel(peer):
     host = np.arange(12, dtype="f4").reshape(3, 4)
     assert_same(gp.from_dlpack(peer.put(host).T), host.T)
-    assert_same(gp.asarray(Interface(peer.put(host).T)), host.T)
+    # JAX's interface neither waits for its array nor names a stream.
+    if not isinstance(peer, Jax):
+        assert_same(gp.asarray(Interface(peer.put(host).T)), host.T)
     assert_same(gp.from_dlpack(peer.put(host[:0])), host[:0])
     for view in (lambda x: x.T, lambda x: x[:0]):
         found = peer.get(peer.xp.from_dlpack(view(gp.asarray(host))))
         np.testing.assert_array_equal(found, view(host), strict=True)
+
+
+def test_jax_takes_a_copy_of_any_view_through_asarray():
+    jnp, host = pytest.importorskip("jax.numpy"), np.arange(12, dtype="f4").reshape(3, 4)
+    ours = gp.asarray(host)
+    if ours.device.backend == "cuda":
+        Jax()
+    theirs = jnp.asarray(ours[::-1, 1:]), jnp.asarray(ours)
+    ours[...] = 0
+    for found, expected in zip(theirs, (host[::-1, 1:], host), strict=True):
+        np.testing.assert_array_equal(np.asarray(found), expected, strict=True)
 
 
 def test_we_wait_for_their_queued_work(peer, stream):
@@ -158,7 +171,7 @@ def test_we_wait_for_their_queued_work(peer, stream):
 def test_they_wait_for_our_queued_work(peer, stream):
     routes = [peer.xp.from_dlpack]
     if isinstance(peer, CuPy) or stream == "default stream":
-        routes.append(peer.by_interface)
+        routes.append(peer.by_asarray)
     for route in routes * 3:
         ours = long_zeros()
         keep_us_busy(ours)
@@ -166,9 +179,7 @@ def test_they_wait_for_our_queued_work(peer, stream):
 
 
 def test_our_memory_is_not_reused_while_they_have_yet_to_read_it(peer, stream):
-    routes = [peer.xp.from_dlpack]
-    if stream == "default stream" and not isinstance(peer, Jax):
-        routes.append(peer.by_interface)
+    routes = [peer.xp.from_dlpack] + [peer.by_asarray] * (stream == "default stream")
     ballast = peer.xp.from_dlpack(long_zeros()) + 0
     for route in routes:
         tops = []
