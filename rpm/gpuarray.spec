@@ -59,6 +59,9 @@ BuildRequires:  pkgconfig(zlib)
 
 %package -n libgpuarray3
 Summary:        NumPy-style arrays on CUDA, OpenCL and the CPU
+# It has the soname and the ABI of libgpuarray 0.7.
+Provides:       libgpuarray = %{version}-%{release}
+Obsoletes:      libgpuarray < 1
 %if %{with host}
 Recommends:     libgpuarray3-host%{?_isa} = %{version}-%{release}
 %endif
