@@ -43,7 +43,7 @@ def code_of(dtype: DTypeLike) -> int:
     if known.name not in NAMES:
         raise TypeError(f"gpuarray has no dtype {known}: it has {', '.join(NAMES)}")
     code = NAMES.index(known.name)
-    if isinstance(dtype, str | type | numpy.dtype):
+    if isinstance(dtype, str | type | numpy.dtype | None):
         _codes[dtype] = code
     return code
 

@@ -37,12 +37,17 @@ def _as_number(x: Any) -> Any:
 
 def _range_dtype(given: tuple[Any, ...]) -> DTypeLike:
     """Unlike elsewhere, Python numbers count with their full width."""
+    if all(type(x) is int and x in _INT64 for x in given):
+        return numpy.int64
     dtypes = (x.dtype if is_array(x) else numpy.asarray(x).dtype for x in given)
     return result_type(numpy.int64, *dtypes)
 
 
 def _wide_range(device: DeviceLike, dtype: DTypeLike, numbers: range) -> ndarray:
     """Integers whose bounds or step no int64 holds."""
+    if dtype.kind not in "iu":
+        steps = _core.arange_int(device, dtype, 0, len(numbers), 1)
+        return _core.astype(steps * float(numbers.step) + float(numbers.start), dtype)
     limits = numpy.iinfo(dtype)
     for number in numbers[:2]:
         if not limits.min <= number <= limits.max:
@@ -74,8 +79,7 @@ def arange(
     if all(isinstance(number, int) for number in numbers):
         if all(int(number) in _INT64 for number in numbers):
             return _core.arange_int(device, dtype, start, stop, step)
-        if dtype.kind in "iu":
-            return _wide_range(device, dtype, range(start, stop, step))
+        return _wide_range(device, dtype, range(start, stop, step))
     if dtype.kind == "c" and isinstance(steps := (stop - start) / step, complex):
         count = min(math.ceil(steps.real), math.ceil(steps.imag))
         return asarray(_core.arange_int(device, dtype, 0, count, 1) * step + start, dtype)

@@ -56,6 +56,7 @@ def test_each_device_spaces_numbers_as_numpy_does(line):
     xp.arange(np.float32(3)), xp.arange(np.uint64(3)), xp.arange(True), xp.arange(2, dtype=bool)
     xp.arange(1, 2, 0.1), xp.arange(0, 5, 0.5, int), xp.arange(-3, 3, 1.5, "int8")
     xp.arange(3, dtype=complex), xp.arange(0, 4 + 4j, 1 + 0.5j)
+    xp.arange(2**63, 2**63 + 2), xp.arange(0, -(2**70), -(2**68), float)
     xp.arange(2**60, 2**60 + 3), xp.arange(2**64 - 1, 2**64 - 6, -2, dtype="uint64")
     xp.eye(2), xp.eye(2, 3, -1, bool), xp.eye(0)
     xp.eye(2, k=5), xp.eye(2, k=2**70), xp.identity(3, "int8")
