@@ -5,7 +5,7 @@
 # shellcheck source=t/modules/trees.sh
 . "$top_srcdir/t/modules/trees.sh"
 
-unset CUDA_PREFIX CUDA_HOME CUDA_PATH CUDNN_ENABLED BLAS_CFLAGS BLAS_LIBS
+unset CUDA_PREFIX CUDA_HOME CUDA_PATH CUDNN_ENABLED BLAS_CFLAGS BLAS_LIBS MPI_CFLAGS MPI_LIBS
 cd "$scratch" && scratch=$(pwd -P) || exit
 triplet=$($CC -dumpmachine)
 multiarch=$($CC -print-multiarch)
