@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from support import assert_same, sweep
 
 import gpuarray as gp
 from gpuarray import nn
+from support import assert_same, sweep
 
 
 def whole_numbers(*shape):
