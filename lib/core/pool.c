@@ -15,6 +15,11 @@
  * that a program whose sizes keep changing does not hoard the device. */
 #define ALWAYS_CACHED ((uint64_t)64 << 20)
 
+/* A loop through many sizes, such as a network's layers, would then wait for the device to free and
+ * allocate them on every turn. So each size that is missed after it was given back earns that much
+ * more room, up to this many times the peak. */
+#define MOST_EXTRA_PEAKS 7
+
 /* Rounds `*bytes` up to the size of a class, and returns the class. */
 static int classify(size_t *bytes)
 {
@@ -42,9 +47,18 @@ void gpi_pool_trim(gpa_context *context)
             gpi_buffer *buffer = pool->free[i];
             pool->free[i] = buffer->next;
             pool->cached -= buffer->bytes;
+            pool->dropped[i] = true;
             destroy(context, buffer);
         }
     }
+}
+
+void gpi_pool_restart(gpa_context *context)
+{
+    gpi_pool *pool = &context->pool;
+
+    gpi_pool_trim(context);
+    *pool = (gpi_pool){.in_use = pool->in_use, .peak = pool->in_use, .limit = pool->limit};
 }
 
 static gpa_status try_device(gpa_context *context, gpi_buffer *buffer, size_t bytes)
@@ -74,7 +88,10 @@ static gpi_buffer *allocate(gpa_context *context, size_t exact, size_t rounded)
         gpi_fail_host_memory();
         return NULL;
     }
-    if (pool->cached > ALWAYS_CACHED && pool->cached > pool->peak)
+    if (pool->dropped[classify(&rounded)])
+        pool->extra = (uint64_t)gpi_min((int64_t)(pool->extra + rounded),
+                                        MOST_EXTRA_PEAKS * (int64_t)pool->peak);
+    if (pool->cached > ALWAYS_CACHED && pool->cached > pool->peak + pool->extra)
         gpi_pool_trim(context);
 
     gpi_error_save(&saved);

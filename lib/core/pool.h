@@ -18,7 +18,9 @@ typedef struct gpi_buffer {
 typedef struct gpi_pool {
     uint64_t in_use, cached, peak;
     uint64_t limit; /* 0 for none. */
+    uint64_t extra; /* What may be cached beyond the peak. */
     gpi_buffer *free[GPI_POOL_CLASSES];
+    bool dropped[GPI_POOL_CLASSES]; /* A buffer of the class has gone back to the device. */
 } gpi_pool;
 
 /* A buffer of at least `bytes`, or NULL with the error recorded. */
@@ -29,5 +31,8 @@ void gpi_pool_give(gpa_context *context, gpi_buffer *buffer);
 
 /* Returns every cached buffer to the device. */
 void gpi_pool_trim(gpa_context *context);
+
+/* The same, and forgets the peak and what was missed. */
+void gpi_pool_restart(gpa_context *context);
 
 #endif

@@ -44,8 +44,7 @@ gpa_status gpa_context_trim(gpa_context *context)
     if (!context)
         return gpi_fail_null_handle("context_trim");
     gpi_lock(context);
-    gpi_pool_trim(context);
-    context->pool.peak = context->pool.in_use;
+    gpi_pool_restart(context);
     gpi_unlock(context);
     return GPA_OK;
 }

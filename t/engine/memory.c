@@ -49,6 +49,15 @@ static void changing_sizes_do_not_pile_up_in_the_pool(gpa_context *context)
     CHECK(cached(context) <= 128L * MIB);
 }
 
+static void a_loop_through_many_sizes_settles_in_the_pool(gpa_context *context)
+{
+    CHECK_OK(gpa_context_trim(context));
+    for (int turn = 0; turn < 3; turn++)
+        for (int64_t size = 32L * MIB; size < 56L * MIB; size += 4L * MIB)
+            gpa_release(bytes(context, size));
+    CHECK_INT(cached(context), (32L + 36 + 40 + 44 + 48 + 52) * MIB);
+}
+
 static void a_result_without_memory_stays_pending_and_can_be_retried(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, FLOATS_IN_MIB), *y = EXPR("x + 1", x);
@@ -90,6 +99,7 @@ int main(int argc, char **argv)
         TEST(released_memory_is_reused_until_it_is_trimmed),
         TEST(the_pool_trims_itself_before_it_gives_up),
         TEST(changing_sizes_do_not_pile_up_in_the_pool),
+        TEST(a_loop_through_many_sizes_settles_in_the_pool),
         TEST(a_result_without_memory_stays_pending_and_can_be_retried),
         TEST(a_write_without_memory_changes_nothing),
         TEST(more_than_the_device_has_is_refused),
