@@ -5,9 +5,11 @@ typedef struct {
     I image, group, channel, place[3];
 } position;
 
+/* Divides `*rest`, which is not negative, and returns the remainder. Most strides are 1 or 2. */
 FN I take(I *rest, i64 length)
 {
-    const I quotient = length == 1 ? *rest : *rest / (I)length, left = *rest - quotient * (I)length;
+    const I quotient = (I)length <= 2 ? *rest >> ((I)length - 1) : *rest / (I)length,
+            left = *rest - quotient * (I)length;
     *rest = quotient;
     return left;
 }

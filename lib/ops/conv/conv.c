@@ -78,10 +78,21 @@ static bool has_small_groups(const gpi_conv_pass *pass)
            (gpi_on_host(pass->context) ? HOST_SMALL_GROUP : DEVICE_SMALL_GROUP);
 }
 
+/* With a stride and without tensor cores, cuDNN's fast backward algorithms are nondeterministic,
+ * and its others are slower than cuBLAS. */
+static bool products_beat_vendor(const gpi_conv_pass *pass)
+{
+    const gpi_conv_problem *p = &pass->problem;
+
+    return p->dtype == GPA_FLOAT32 && p->result != GPI_CONV_Y && p->flags == 0 && p->groups == 1 &&
+           (p->axes[0].stride > 1 || p->axes[1].stride > 1 || p->axes[2].stride > 1) &&
+           !has_small_groups(pass) && gpi_vendor_find(pass->context, GPI_ROLE_BLAS)->module;
+}
+
 static gpa_array *run_pass(const gpi_conv_pass *pass)
 {
-    bool declined;
-    gpa_array *result = gpi_conv_by_vendor(pass, &declined);
+    bool declined = true;
+    gpa_array *result = products_beat_vendor(pass) ? NULL : gpi_conv_by_vendor(pass, &declined);
 
     if (!declined)
         return result;

@@ -16,6 +16,10 @@
 #define HOST_BYTES_PER_CORE (1 << 20)
 #define HOST_LEAST_PLACES 1024
 
+/* Columns lie with the channels last only if that makes runs this long: a sector of a GPU's cache.
+ */
+#define LEAST_RUN 8
+
 /* The batch, and the problem's axes. */
 #define PLACE_DIMS (1 + GPA_CONV_MAX_AXES)
 
@@ -77,7 +81,7 @@ static gpa_array *new_columns(const gpi_conv_pass *piece)
     gpi_dense_geometry(&geometry,
                        GPA_SHAPE(p->groups, p->inputs * size_along_axes(p, GPI_CONV_W),
                                  p->batch * size_along_axes(p, GPI_CONV_Y)),
-                       p->channels_last ? channels_last : NULL);
+                       p->channels_last && p->inputs >= LEAST_RUN ? channels_last : NULL);
     return gpi_allocate(piece->context, wide_of(p), &geometry);
 }
 

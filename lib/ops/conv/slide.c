@@ -57,6 +57,7 @@ gpa_status gpi_conv_slide_columns(const gpi_conv_pass *pass, int kind, gpa_array
     int64_t tap = columns->strides[1] * (p->channels_last ? p->inputs : 1);
 
     a.outputs = 1;
+    a.channels_last = p->channels_last && columns->strides[1] == 1;
     a.y = (slide_layout){columns->offset, columns->strides[2], columns->strides[0], .output = 0};
     for (int i = GPA_CONV_MAX_AXES - 1; i >= 0; i--) {
         a.y.place[i] = a.y.image;
