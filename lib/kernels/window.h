@@ -18,7 +18,7 @@ FN I peel(I *rest, window_length by)
     return left;
 }
 
-FN void fix(F(axis) * x, I size, I stride, I padding, I dilation)
+FN void fix(AXIS *x, I size, I stride, I padding, I dilation)
 {
     x->size = size;
     x->stride = stride;
@@ -26,7 +26,7 @@ FN void fix(F(axis) * x, I size, I stride, I padding, I dilation)
     x->dilation = dilation;
 }
 
-FN void compute(const F(window) * w, const window_arguments *a, window_memory m, I item,
+FN void compute(WINDOW *w, const window_arguments *a, window_memory m, I item,
                 result_vector *results, choice_vector *choices)
 {
     I lane = INNER ? peel(&item, a->grid[WINDOW_AXES]) * LANES : 0;
@@ -39,6 +39,12 @@ FN void compute(const F(window) * w, const window_arguments *a, window_memory m,
     }
     I image = item * points * w->inner + lane, first = point[WINDOW_AXES - 1] * RUN;
 
+    /* The run's points then differ by constants, and share the loads of their common windows. */
+    AXIS *last = &w->axes[WINDOW_AXES - 1];
+    if (BACKWARD && w->unrolled && RUN % last->stride == 0) {
+        last->passed = point[WINDOW_AXES - 1] * (RUN / last->stride);
+        first = 0;
+    }
     UNROLL
     for (int r = 0; r < RUN; r++) {
         T values[LANES];
@@ -62,14 +68,14 @@ gpa_kernel(GLOBAL const SOURCE *source,
 #endif
            GLOBAL result_vector *result, const window_arguments a)
 {
-    F(window) w = F(window_of)(&a, KIND, BACKWARD, AXES);
-    window_memory m = {source + a.source_offset, 0};
-    I first = (I)GROUP_ID * (GROUP * STEPS) + (I)ITEM_ID, items = (I)a.items;
+    WINDOW w = F(window_of)(&a, KIND, BACKWARD, AXES);
+    window_memory m = {source, 0, (I)a.source_offset, (I)a.choices_offset};
+    I first = (I)GROUP_ID * (GROUP * STEPS) + (I)ITEM_ID, items = (I)a.items, taken[STEPS];
     result_vector results[STEPS];
     choice_vector chosen[STEPS];
 
 #ifdef CHOICE
-    m.choices = choices + a.choices_offset;
+    m.choices = choices;
 #endif
 #ifdef FIXED0
     fix(&w.axes[0], FIXED0);
@@ -78,21 +84,21 @@ gpa_kernel(GLOBAL const SOURCE *source,
     w.unrolled = 1;
 #endif
     w.inner = INNER ? w.inner : 1;
+    if (first >= items)
+        return;
 
-    /* Every load comes before any store, which might otherwise be taken to change it. */
+    /* Every load comes before any store, which might otherwise be taken to change it. A step past
+     * the end repeats the first, since a branch round its store would draw its arithmetic in. */
     UNROLL
     for (int step = 0; step < STEPS; step++) {
-        I item = first + step * GROUP;
-        compute(&w, &a, m, item < items ? item : items - 1, &results[step], &chosen[step]);
+        taken[step] = first + step * GROUP < items ? first + step * GROUP : first;
+        compute(&w, &a, m, taken[step], &results[step], &chosen[step]);
     }
     UNROLL
     for (int step = 0; step < STEPS; step++) {
-        I item = first + step * GROUP;
-        if (item < items) {
-            result[item] = results[step];
+        result[taken[step]] = results[step];
 #if !BACKWARD && defined CHOICE
-            ((GLOBAL choice_vector *)choices)[item] = chosen[step];
+        ((GLOBAL choice_vector *)choices)[taken[step]] = chosen[step];
 #endif
-        }
     }
 }

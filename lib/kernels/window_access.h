@@ -30,11 +30,12 @@ VECTOR(choice_vector, choice, LANES *(BACKWARD ? 1 : RUN));
 typedef struct {
     GLOBAL const SOURCE *source;
     GLOBAL const choice *choices;
+    I source_offset, choices_offset; /* Apart, since an address then takes one instruction. */
 } window_memory;
 
 FN void F(load_values)(T *values, window_memory m, I at, int lanes)
 {
-    source_vector loaded = *(GLOBAL const source_vector *)(m.source + at);
+    source_vector loaded = *(GLOBAL const source_vector *)(m.source + (m.source_offset + at));
 
     UNROLL
     for (int lane = 0; lane < LANES; lane++)
@@ -44,7 +45,7 @@ FN void F(load_values)(T *values, window_memory m, I at, int lanes)
 FN void load_choices(i32 *places, window_memory m, I at, int lanes)
 {
 #if BACKWARD && defined CHOICE
-    choice_vector loaded = *(GLOBAL const choice_vector *)(m.choices + at);
+    choice_vector loaded = *(GLOBAL const choice_vector *)(m.choices + (m.choices_offset + at));
 
     UNROLL
     for (int lane = 0; lane < LANES; lane++)

@@ -11,7 +11,7 @@ FN void F(load_values)(T *values, window_memory m, i64 at, int lanes)
 #include "kernels/window_point.h"
 
 /* `from` and `to` are where the first lane's image starts in the source and in the result. */
-FN void F(line)(const job *j, F(window) w, int lanes, i64 from, i64 to, i64 row)
+FN void F(line)(const job *j, WINDOW w, int lanes, i64 from, i64 to, i64 row)
 {
     i64 step = w.inner > 1 ? 1 : j->result_points;
     i64 point[WINDOW_AXES] = {row / j->lengths[1], row % j->lengths[1], 0};
@@ -32,7 +32,7 @@ static void F(task)(void *argument, int worker, int64_t task)
 {
     const job *j = argument;
     const gpi_window *window = j->pass->window;
-    F(window) w = F(window_of)(&j->pass->arguments, window->kind, window->backward, WINDOW_AXES);
+    WINDOW w = F(window_of)(&j->pass->arguments, window->kind, window->backward, WINDOW_AXES);
     int64_t end = gpi_min((task + 1) * j->lines_per_task, j->lines);
     int64_t rows = j->lengths[0] * j->lengths[1];
 

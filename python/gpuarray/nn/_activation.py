@@ -138,13 +138,15 @@ def dropout(
     """
     from gpuarray import random
 
-    x = asarray(x)
+    array = asarray(x)
     if not training:
         if return_mask:
             raise ValueError("dropout: there is a mask only in training")
-        return x
-    source = (random._state if rng is None else random.default_rng(rng))._source(x.device)
-    results: tuple[ndarray, ndarray] = source._draw(x.device, _core.dropout, x, p, return_mask)
+        return array
+    source = (random._state if rng is None else random.default_rng(rng))._source(array.device)
+    results: tuple[ndarray, ndarray] = source._draw(
+        array.device, _core.dropout, array, p, return_mask
+    )
     return results if return_mask else results[0]
 
 
