@@ -85,3 +85,6 @@ else:
         if name == "bfloat16":
             return _dtypes.by_name(name).type
         raise _missing.missing_name(name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_SUBMODULES})

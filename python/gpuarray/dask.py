@@ -31,6 +31,7 @@ def _creation(name: str, keyword: str) -> Any:
         with _dask.config.set({"array.backend": "numpy"}):
             return getattr(_array, name)(*arguments, **keywords)
 
+    create.__doc__ = f"dask.array.{name}() with chunks on the current device."
     return staticmethod(create)
 
 

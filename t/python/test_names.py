@@ -137,11 +137,21 @@ def public_callables(owner, path):
                 yield from public_callables(found, f"{path}.{name}")
 
 
-def test_each_public_callable_has_a_docstring():
-    found = dict(public_callables(gp, "gpuarray"))
+def public_modules():
+    """One that serves another package cannot be imported without that."""
     for module in pkgutil.walk_packages(gp.__path__, "gpuarray."):
-        if "._" not in module.name:
-            found.update(public_callables(importlib.import_module(module.name), module.name))
+        try:
+            if "._" not in module.name:
+                yield importlib.import_module(module.name)
+        except ModuleNotFoundError as error:
+            if error.name.startswith("gpuarray"):
+                raise
+
+
+def test_each_public_callable_has_a_docstring():
+    found = {}
+    for module in (gp, *public_modules()):
+        found.update(public_callables(module, module.__name__))
     assert {"gpuarray.zeros", "gpuarray.linalg.svd", "gpuarray.ndarray.sum"} <= set(found)
     undocumented = [path for path, function in found.items() if not inspect.getdoc(function)]
     assert not undocumented, " ".join(undocumented)
