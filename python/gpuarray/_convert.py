@@ -71,6 +71,9 @@ def _place(x: ArrayLike, device: Device | None) -> ndarray:
 def _upload(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
     if isinstance(x, numpy.ma.MaskedArray if type(x).__name__ == "MaskedArray" else ()):
         raise TypeError("gpuarray has no masked arrays: pass x.filled() or x.data")
+    if type(x) is int and dtype is not None and as_dtype(dtype).kind in "iu":
+        # NumPy 1 would wrap one that is out of range.
+        return _core.full(device, dtype, (), x)
     # An array is cast on the device, whose rule for floats out of range is the same everywhere.
     typed = isinstance(x, numpy.ndarray) and x.dtype.kind in "biufc" and x.itemsize <= 8
     host = numpy.asarray(x, None if typed or dtype is None else as_dtype(dtype))

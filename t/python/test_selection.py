@@ -156,6 +156,12 @@ def test_an_index_on_the_device_that_is_out_of_range_raises_when_the_result_is_r
         gp.asnumpy(taken)
 
 
+@pytest.mark.once
+def test_an_integer_that_does_not_fit_is_refused_whichever_numpy_is_installed():
+    with pytest.raises(OverflowError):
+        gp.copyto(gp.zeros(1, "int8"), 300)
+
+
 def test_put_with_a_bad_index_writes_nothing():
     x = gp.arange(4)
     with pytest.raises(IndexError):
