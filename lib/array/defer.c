@@ -301,6 +301,18 @@ gpa_array *gpi_reduce(gpi_reducer reducer, gpa_array *x, uint32_t mask, bool kee
     return submit(gpi_context_of(x), &request, &geometry);
 }
 
+/* Whether each element would be written to itself, as at the end of Python's `x[1:] += y`. */
+static bool is_self_assignment(const gpa_array *target, const gpa_array *value,
+                               const int64_t *strides)
+{
+    if (value->storage != target->storage || value->offset != target->offset)
+        return false;
+    for (int axis = 0; axis < target->ndim; axis++)
+        if (target->shape[axis] > 1 && strides[axis] != target->strides[axis])
+            return false;
+    return true;
+}
+
 gpa_status gpi_write(const char *operation, gpa_array *target, gpa_array *value)
 {
     int64_t strides[GPA_MAX_DIMS], target_strides[GPA_MAX_DIMS], offset = target->offset;
@@ -311,7 +323,7 @@ gpa_status gpi_write(const char *operation, gpa_array *target, gpa_array *value)
         return gpi_fail(GPA_ERROR_SHAPE, "%s: shape %s does not broadcast to the target's %s",
                         operation, gpi_format_shape(value->ndim, value->shape).text,
                         gpi_format_shape(target->ndim, target->shape).text);
-    if (target->size == 0)
+    if (target->size == 0 || is_self_assignment(target, value, strides))
         return GPA_OK;
     gpi_memory_order(target->ndim, target->shape, 1, (const int64_t *[]){target->strides}, order);
     begin_request(&request, GPI_OP_copy, target->dtype, target->dtype, target->ndim, target->shape,
