@@ -3,8 +3,9 @@
 #include "array/defer.h"
 #include "array/shape.h"
 #include "array/view.h"
+#include "ops/elementwise.h"
 
-/* Rolling `n` axes in one pass over memory copies 2^n blocks, each with a kernel. */
+/* Rolling `n` axes in one pass over memory copies 2^n blocks, each with a plan. */
 #define AXES_PER_PASS 3
 
 /* Bit `i` of `block` picks the part along `axes[i]` that wraps round. */
@@ -35,6 +36,36 @@ static gpa_array *roll_pass(gpa_array *x, const int64_t *shifts, int count, cons
     return gpa_retain(result);
 }
 
+/* How far each element's source lies from it in memory, for a shift along one axis. */
+static gpa_array *distances(const gpa_array *x, int axis, int64_t shift)
+{
+    gpi_geometry counting;
+
+    gpi_geometry_of(&counting, x);
+    counting.offset = 0;
+    for (int i = 0; i < x->ndim; i++)
+        counting.strides[i] = i == axis;
+    gpa_auto gpa_array *wraps =
+        gpi_consume(GPI_OP_less, gpi_positions_of(gpi_context_of(x), &counting), gpa_int(shift));
+    gpa_auto gpa_array *around = gpa_int((x->shape[axis] - shift) * x->strides[axis]);
+    gpa_auto gpa_array *back = gpa_int(-shift * x->strides[axis]);
+    return gpa_where(wraps, around, back);
+}
+
+/* A gather fuses with whatever uses it, so a periodic stencil is one kernel. */
+static gpa_array *roll_deferred(gpa_array *x, const int64_t *shifts, int count, const int *axes)
+{
+    gpi_geometry geometry;
+
+    gpi_composite_begin();
+    gpi_geometry_of(&geometry, x);
+    geometry.offset = 0;
+    gpa_auto gpa_array *positions = gpi_positions_of(gpi_context_of(x), &geometry);
+    for (int i = 0; i < count; i++)
+        positions = gpi_consume(GPI_OP_add, positions, distances(x, axes[i], shifts[axes[i]]));
+    return gpi_composite_result(gpi_gather(x->storage, x->offset, positions));
+}
+
 /* There is a shift for each axis, from 0 up to its length. */
 static gpa_array *roll(gpa_array *x, const int64_t *shifts)
 {
@@ -45,6 +76,9 @@ static gpa_array *roll(gpa_array *x, const int64_t *shifts)
             axes[count++] = axis;
     if (count == 0)
         return gpa_full(gpi_context_of(x), x->dtype, x->ndim, x->shape, x);
+    /* A CPU copies blocks several times as fast as it gathers. */
+    if (gpi_context_of(x)->backend->dialect != GPI_DIALECT_NONE)
+        return roll_deferred(x, shifts, count, axes);
 
     gpa_array *result = gpa_retain(x);
     for (int done = 0; result && done < count; done += AXES_PER_PASS) {
