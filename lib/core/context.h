@@ -17,6 +17,7 @@ typedef struct gpi_graph {
     gpi_link pending; /* Values that are held and not yet computed, newest first. */
     gpi_link orphans; /* Buffers that no storage holds, but pending expressions still read. */
     uint64_t orphan_bytes;
+    uint64_t lingering_bytes;         /* What `orphan_bytes` was after the last evaluation. */
     uint64_t serial;                  /* Numbers values, and walks over them. */
     struct gpi_recording *recordings; /* Launches that can be repeated, from malloc; or NULL. */
     /* The index checks whose outcome is awaited, or NULL before the first; and how to free them. */

@@ -12,6 +12,12 @@
 #define ORPHAN_BYTES ((uint64_t)256 << 20)
 #define ORPHAN_BUFFERS 6
 
+/* That allowance is for an expression that is being built. If other kernels have run meanwhile, it
+ * is more likely a sum that grows round a loop, and is computed once that frees more than it takes.
+ */
+#define LINGERING_BYTES ((uint64_t)32 << 20)
+#define LINGERING_BUFFERS 2
+
 /* A broadcast is oversized at this many times its inputs, unless it is too small to matter. */
 #define OVERSIZED_RATIO 8
 #define OVERSIZED_ELEMENTS 65536
@@ -47,7 +53,9 @@ static gpa_status bound_memory(gpa_context *context)
     gpi_graph *graph = &context->graph;
     uint64_t largest = 0;
 
-    if (graph->orphan_bytes <= ORPHAN_BYTES)
+    if (graph->lingering_bytes > graph->orphan_bytes)
+        graph->lingering_bytes = graph->orphan_bytes;
+    if (graph->orphan_bytes <= ORPHAN_BYTES && graph->lingering_bytes < LINGERING_BYTES)
         return GPA_OK;
     uint64_t walk = gpi_new_walk(context);
     gpi_value *stack = NULL;
@@ -56,9 +64,15 @@ static gpa_status bound_memory(gpa_context *context)
         largest = orphan->buffer->bytes > largest ? orphan->buffer->bytes : largest;
         gpi_walk_push(&stack, orphan, walk);
     }
-    if (graph->orphan_bytes <= ORPHAN_BUFFERS * largest)
+    bool too_many =
+        graph->orphan_bytes > ORPHAN_BYTES && graph->orphan_bytes > ORPHAN_BUFFERS * largest;
+    bool too_long = graph->lingering_bytes >= LINGERING_BYTES &&
+                    graph->lingering_bytes >= LINGERING_BUFFERS * largest;
+    if (!too_many && !too_long)
         return GPA_OK;
-    return gpi_evaluate_readers(context, stack, walk, GPI_READERS_TO_FREE_MEMORY);
+    gpa_status status = gpi_evaluate_readers(context, stack, walk, GPI_READERS_TO_FREE_MEMORY);
+    graph->lingering_bytes = 0;
+    return status;
 }
 
 static gpi_value *pending_source(const gpi_request *request, int index)

@@ -32,6 +32,52 @@ static void views_of_pending_arrays_fuse(gpa_context *context)
     CHECK_VALUES(flat, 0, 4, 8, 6, 10, 14);
 }
 
+static void assigning_a_view_to_itself_launches_nothing(gpa_context *context)
+{
+    gpa_array *x = COUNTING(context, 2, 2), *tail = EXPR("x[1:]", x);
+    int64_t before = gpa_context_stat(context, GPA_STAT_KERNELS_LAUNCHED);
+
+    CHECK_OK(GPA_EXEC("x[1:] = tail", x, tail));
+    CHECK_INT(gpa_context_stat(context, GPA_STAT_KERNELS_LAUNCHED), before);
+    CHECK_OK(GPA_EXEC("x[...] = x.T", x));
+    CHECK_VALUES(x, 0, 2, 1, 3);
+}
+
+static void a_periodic_stencil_is_one_kernel(gpa_context *context)
+{
+    if (is_cpu(context)) {
+        skip("the CPU rolls by copying blocks");
+        return;
+    }
+    gpa_array *x = keep(gpa_flip(COUNTING(context, 2, 3), GPA_AXES(1)));
+    gpa_array *left = gpa_roll(x, GPA_INTS(-1), GPA_AXES(1));
+    gpa_array *corner = gpa_roll(x, GPA_INTS(1), GPA_AXES(0, 1));
+    gpa_array *sum = EXPR("left + 10 * corner", left, corner);
+
+    gpa_release(left);
+    gpa_release(corner);
+    CHECK_INT(KERNELS_FOR(sum), 1);
+    CHECK_VALUES(sum, 31, 50, 42, 4, 23, 15);
+}
+
+static void a_sum_that_grows_round_a_loop_does_not_hoard_its_terms(gpa_context *context)
+{
+    enum {
+        COUNT = 4 << 20,
+        BYTES = COUNT * sizeof(float)
+    };
+    gpa_auto gpa_array *total = gpa_zeros(context, GPA_FLOAT32, GPA_SHAPE(COUNT));
+
+    CHECK_OK(gpa_context_trim(context));
+    for (int i = 0; i < 12; i++) {
+        gpa_auto gpa_array *term = gpa_ones_like(total);
+        CHECK_OK(gpa_evaluate(1, &term));
+        gpa_replace(&total, gpa_add(total, term));
+    }
+    CHECK_VALUES(EXPR("min(total)", total), 12);
+    CHECK(gpa_context_stat(context, GPA_STAT_PEAK_BYTES) < 4L * BYTES);
+}
+
 static void without_fusion_each_operation_is_one_kernel_at_once(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, 4);
@@ -155,6 +201,9 @@ int main(int argc, char **argv)
 {
     static const test tests[] = {
         TEST(views_of_pending_arrays_fuse),
+        TEST(assigning_a_view_to_itself_launches_nothing),
+        TEST(a_periodic_stencil_is_one_kernel),
+        TEST(a_sum_that_grows_round_a_loop_does_not_hoard_its_terms),
         TEST(without_fusion_each_operation_is_one_kernel_at_once),
         TEST(softmax_and_layer_norm_are_one_kernel_with_no_temporary),
         TEST(a_held_intermediate_is_stored_by_the_kernel_that_passes_through_it),
