@@ -49,6 +49,8 @@ def polyfit(
 
     `full` adds the residuals, rank, singular values and `rcond`; or else `cov` the covariance.
     """
+    from gpuarray.linalg import lstsq  # The package loads on first use.
+
     x, y = map(inexact, asarrays(x, y))
     powers, targets = _fit_system(x, y, deg, w)
     terms = powers.shape[1]
@@ -56,7 +58,7 @@ def polyfit(
     # Columns of one length condition the problem far better.
     lengths = _core.vector_norm(powers, 0, 2, False)
     powers = powers / lengths
-    solution, residuals, rank, singular_values = gp.linalg.lstsq(powers, targets, rcond)
+    solution, residuals, rank, singular_values = lstsq(powers, targets, rcond)
     coefficients = (solution.T / lengths).T
     if full:
         return coefficients, residuals, rank, singular_values, rcond
