@@ -43,7 +43,9 @@ def limit_and_flags(name: str, settings: Settings) -> tuple[int, int]:
 
 
 def _items(name: str, keyword: str, value: Any, count: int) -> list[Any]:
-    items = list(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) else [value]
+    items = (
+        list(value) if hasattr(value, "__len__") and getattr(value, "ndim", None) != 0 else [value]
+    )
     if len(items) not in (1, count):
         raise ValueError(f"{name}: {keyword} {value!r} needs 1 or {count} items")
     return items * (count // len(items))
