@@ -91,7 +91,7 @@ static void tell_all(gpi_channel *channel, int tag, const char *text)
     for (int peer = 0; peer < channel->size; peer++)
         if (peer != channel->rank && MPI_Isend(text, (int)strlen(text), MPI_CHAR, peer, tag,
                                                channel->comm, &request) == MPI_SUCCESS)
-            MPI_Request_free(&request); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+            MPI_Request_free(&request);
 }
 
 /* Whether all peers have left a closed channel too. One that sends anything else has failed. */

@@ -42,7 +42,7 @@ static double complex element(gpa_dtype dtype, int owner, int64_t i)
     case 'u':
         return n == 10 && owner < 2 ? 200 : n;
     case 'c':
-        return CMPLX(n / 2 - 2, (double)((owner + i) % 3 - 1));
+        return n % 6 - 2 + (double)((owner + i) % 3 - 1) * I;
     default:
         return n == 10 && owner < 2 ? 100 : n - 5;
     }

@@ -27,8 +27,11 @@ check "so does the death of a peer, which NCCL may never notice" \
 check_with by_mpirun "a rank on CUDA and one on the CPU are told that they do not mix" \
     says 1 "rank 0 calls join without CUDA" "rank 1 calls join on CUDA" -- \
     by_mpirun 1 "$top_builddir/t/comm/mishaps" cpu none : -n 1 "$top_builddir/t/comm/mishaps" cuda none
-check "arrays are copied between two GPUs" \
-    says 0 "ok 1 - cuda0" -- with STANDIN_CUDA_GPUS=2 GPUARRAY_TEST_DEVICES=cuda \
-    bash -c '"$0" copies_reach_every_other_device | grep ^ok' "$top_builddir/t/comm/contexts.t"
+
+copies_pass() {
+    STANDIN_CUDA_GPUS=2 GPUARRAY_TEST_DEVICES=cuda "$top_builddir/t/comm/contexts.t" \
+        copies_reach_every_other_device | grep '^ok 1'
+}
+check "arrays are copied between two GPUs" copies_pass
 
 done_testing

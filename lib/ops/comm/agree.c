@@ -15,17 +15,17 @@ static const struct {
     int partner; /* For a message, what the other end does. */
     bool reduces, rooted;
 } acts[GPI_ACT_COUNT] = {
-    [GPI_ALL_REDUCE] = {"all_reduce", .reduces = true},
-    [GPI_REDUCE_TO_ROOT] = {"reduce", .reduces = true, .rooted = true},
-    [GPI_REDUCE_SCATTER] = {"reduce_scatter", .reduces = true},
-    [GPI_BROADCAST] = {"broadcast", .rooted = true},
-    [GPI_ALL_GATHER] = {"all_gather"},
-    [GPI_BARRIER] = {"barrier"},
-    [GPI_JOIN_ON_HOST] = {"join without CUDA"},
-    [GPI_JOIN_ON_CUDA] = {"join on CUDA"},
-    [GPI_SEND] = {"send", GPI_RECEIVE},
-    [GPI_RECEIVE] = {"receive", GPI_SEND},
-    [GPI_SEND_RECEIVE] = {"send_receive", GPI_SEND_RECEIVE},
+    [GPI_ALL_REDUCE] = {.name = "all_reduce", .reduces = true},
+    [GPI_REDUCE_TO_ROOT] = {.name = "reduce", .reduces = true, .rooted = true},
+    [GPI_REDUCE_SCATTER] = {.name = "reduce_scatter", .reduces = true},
+    [GPI_BROADCAST] = {.name = "broadcast", .rooted = true},
+    [GPI_ALL_GATHER] = {.name = "all_gather"},
+    [GPI_BARRIER] = {.name = "barrier"},
+    [GPI_JOIN_ON_HOST] = {.name = "join without CUDA"},
+    [GPI_JOIN_ON_CUDA] = {.name = "join on CUDA"},
+    [GPI_SEND] = {.name = "send", .partner = GPI_RECEIVE},
+    [GPI_RECEIVE] = {.name = "receive", .partner = GPI_SEND},
+    [GPI_SEND_RECEIVE] = {.name = "send_receive", .partner = GPI_SEND_RECEIVE},
 };
 
 static const char *const op_names[GPI_COMM_OP_COUNT] = {"sum", "prod", "max", "min"};

@@ -79,10 +79,11 @@ static gpa_status take_part(gpa_comm *comm, const call *c, gpi_form *form, gpi_c
             gpi_cargo_make_room(cargo, comm, c->x ? form : &intent.given, c->target, !has_shares);
     if (status != GPA_OK)
         return status;
-    const gpa_array *unit = c->x && c->pattern != GPI_REDUCE_SCATTER ? cargo->from : cargo->to;
-    return gpi_move_collectively(
-        comm, cargo,
-        (gpi_collective){c->pattern, unit->dtype, c->op, c->root, .count = unit->size});
+    const gpi_form *unit = c->pattern == GPI_REDUCE_SCATTER ? form : &intent.given;
+    gpi_collective job = {c->pattern, unit->dtype, c->op, c->root, .count = 1};
+    for (int axis = 0; axis < unit->ndim; axis++)
+        job.count *= unit->shape[axis];
+    return gpi_move_collectively(comm, cargo, job);
 }
 
 static gpa_status run(gpa_comm *comm, call c)

@@ -22,12 +22,9 @@ static gpi_wait_kind wait_kind(const gpa_comm *comm)
     return comm->watchdog ? GPI_FOR_STREAM : GPI_FOR_DATA;
 }
 
-static char *lend(lease *l, gpa_array *x)
+static char *address_of(const gpa_array *x, const gpi_loan *loan)
 {
-    for (int i = l->count - 1; i >= 0; i--)
-        if (l->arrays[i] == x && l->loans[i].memory)
-            return (char *)l->loans[i].memory + gpi_byte_offset(x);
-    return NULL;
+    return x && loan->memory ? (char *)loan->memory + gpi_byte_offset(x) : NULL;
 }
 
 static gpa_status begin(gpa_comm *comm, const gpi_cargo *cargo, lease *l)
@@ -40,8 +37,8 @@ static gpa_status begin(gpa_comm *comm, const gpi_cargo *cargo, lease *l)
     gpa_status status = gpi_borrow(l->count, l->arrays, cargo->from != NULL, l->loans);
     if (status != GPA_OK)
         return status;
-    l->from = lend(l, cargo->from);
-    l->to = lend(l, cargo->to);
+    l->from = address_of(cargo->from, &l->loans[0]);
+    l->to = address_of(cargo->to, &l->loans[cargo->from != NULL]);
     status = gpi_watchdog_mark(comm);
     if (status != GPA_OK)
         gpi_return(l->count, l->loans);

@@ -141,6 +141,7 @@ ncclResult_t ncclBroadcast(const void *from, void *to, size_t count, ncclDataTyp
 }
 
 /* A rank that is alone has no messages. nccl.h gives the first two no prototypes. */
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
 ncclResult_t ncclGroupStart(void), ncclGroupEnd(void);
 
 ncclResult_t ncclGroupStart(void)
