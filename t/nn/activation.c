@@ -70,7 +70,7 @@ static void activations_agree_with_their_formulas(gpa_context *context)
             {&activation, &c, .x = {4, {2, 5, 3, 9}}},
             {&activation, &c, .x = {2, {0, 3}}},
         };
-        check_layers(context, COUNT(layers), layers, 1);
+        check_layers(context, COUNT(layers), layers, c == RELU || c == GELU);
     }
 }
 

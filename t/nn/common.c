@@ -216,7 +216,7 @@ void check_layer(gpa_context *context, const layer *l, gpa_dtype dtype, layout o
     gpa_array *y = keep(l->method->forward(l, t.inputs));
     if (check_forward(&t, y))
         check_backward(&t, y);
-    for (int i = 0; i < t.count; i++)
+    for (int i = 0; i < MOST_INPUTS; i++)
         free(t.values[i]);
     free(t.above);
     free(t.below);

@@ -58,7 +58,7 @@ static void fixed_statistics(double *mean, double *variance)
 /* Its settings say whether it is training. */
 static int64_t batch_reference(const layer *l, double *const *inputs, double *y)
 {
-    double mean[MOST_GROUPS], variance[MOST_GROUPS];
+    double mean[MOST_GROUPS] = {0}, variance[MOST_GROUPS] = {0};
     int64_t size = size_of(l->x), run = inner_size(l), channels = l->x.shape[1];
 
     fixed_statistics(mean, variance);
@@ -174,7 +174,7 @@ static void a_nan_spoils_only_its_channel(gpa_context *context)
 /* Its settings are the number of axes. */
 static int64_t layer_reference(const layer *l, double *const *inputs, double *y)
 {
-    double mean[MOST_GROUPS], variance[MOST_GROUPS];
+    double mean[MOST_GROUPS] = {0}, variance[MOST_GROUPS] = {0};
     int64_t size = size_of(l->x), run = 1;
 
     for (int i = 1; i <= *(const int *)l->settings; i++)
@@ -243,9 +243,8 @@ static void local_response_norm_agrees_with_loops(gpa_context *context)
     static const method response = {"local_response_norm", response_forward, response_backward,
                                     response_reference};
     const layer layers[] = {
-        {&response, &(int){4}, .x = {4, {2, 8, 3, 4}}},
-        {&response, &(int){5}, .x = {3, {3, 2, 5}}},
-        {&response, &(int){1}, .x = {2, {3, 4}}},
+        {&response, &(int){4}, .x = {4, {2, 8, 3, 4}}}, {&response, &(int){5}, .x = {3, {3, 2, 5}}},
+        {&response, &(int){40}, .x = {3, {1, 3, 2}}},   {&response, &(int){1}, .x = {2, {3, 4}}},
         {&response, &(int){3}, .x = {3, {2, 0, 5}}},
     };
 

@@ -59,12 +59,15 @@ static void activations_take_one_pass(gpa_context *context)
 
 static void cross_entropy_takes_one_pass_each_way(gpa_context *context)
 {
+    if (left_to_full_check(context))
+        return;
     gpa_array *x = samples(context, GPA_FLOAT32, C_ORDER, rows), *one = keep(gpa_float(1));
     gpa_array *labels = array_of(context, GPA_INT32, C_ORDER, (extent){1, {512}}, (double[512]){1});
 
     CHECK_COST(1, 0, gpa_cross_entropy(x, labels, NULL, GPA_NONE, 0, GPA_LOSS_EACH));
     CHECK_COST(2, 0, gpa_cross_entropy(x, labels, NULL, GPA_NONE, 0, GPA_LOSS_MEAN));
     CHECK_COST(1, 1, gpa_cross_entropy_backward(one, x, labels, NULL, GPA_NONE, 0, GPA_LOSS_MEAN));
+    CHECK_COST(2, 1, gpa_one_hot(labels, 128, GPA_FLOAT32));
 }
 
 /* A long sum may finish in a second launch, which reads only the partial sums. */
@@ -93,7 +96,9 @@ static gpa_array *rectified(gpa_array *y)
 
 static void batch_norm_reads_twice_and_fuses_with_relu(gpa_context *context)
 {
-    for (layout order = C_ORDER; order <= (is_cpu(context) || testing_in_full()); order++) {
+    if (left_to_full_check(context))
+        return;
+    for (layout order = C_ORDER; order <= CHANNELS_LAST; order++) {
         gpa_array *x = samples(context, GPA_FLOAT32, order, images), *v[4], *out[3] = {NULL};
         gpa_array *g = samples(context, GPA_FLOAT32, order, images);
         gpa_auto gpa_array *mean = NULL, *inverse_std = NULL;
@@ -108,6 +113,11 @@ static void batch_norm_reads_twice_and_fuses_with_relu(gpa_context *context)
         CHECK_OK(gpa_batch_norm_train_backward(g, x, mean, inverse_std, &v[2], &out[0], &out[1],
                                                &out[2]));
         check_cost(m, "backward", SUM + 1, 1, x);
+        for (int i = 0; i < 3; i++)
+            keep(out[i]);
+        m = start(context);
+        CHECK_OK(gpa_batch_norm_backward(g, x, v[0], v[1], &v[2], 1e-5, &out[0], &out[1], &out[2]));
+        check_cost(m, "backward in inference", SUM + 1, 1, x);
         for (int i = 0; i < 3; i++)
             keep(out[i]);
     }

@@ -1,6 +1,7 @@
 /* Local response normalization: a window along the channels, and an expression. */
 #include "config.h"
 
+#include "core/arith.h"
 #include "ops/nn/common.h"
 #include "ops/nn/formula.h"
 #include "ops/nn/window.h"
@@ -28,12 +29,19 @@ static gpa_array *across_channels(gpa_array *x, int64_t size, int kind, bool bac
     if (!x)
         return NULL;
     int64_t channels = x->shape[CHANNELS];
+    /* Taps further away than this are all zeros. */
+    int64_t earlier = gpi_min(size / 2, channels), later = gpi_min((size - 1) / 2, channels);
     gpi_window window = {.kind = kind,
                          .backward = backward,
                          .first = CHANNELS,
                          .count = 1,
                          .divisor = size,
-                         .axes = {{channels, channels, size, 1, size / 2, 1}}};
+                         .axes = {{.before = channels,
+                                   .after = channels,
+                                   .size = earlier + 1 + later,
+                                   .stride = 1,
+                                   .padding = earlier,
+                                   .dilation = 1}}};
 
     return gpi_apply_window(&window, x, gpi_dtypes[x->dtype].computed, NULL);
 }
