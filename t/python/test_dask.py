@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gpuarray as gp
-from support import IN_FULL, assert_same
+from support import assert_same, sweep
 
 dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
@@ -46,6 +46,7 @@ def where_is(chunk):
     return type(chunk), chunk.device.name, os.getpid()
 
 
+@sweep
 def test_a_computation_on_two_workers_gives_numpys_answer(client, device):
     def program(xp, a, b, rechunk):
         centred = xp.tanh(a) * 2 - a.mean(axis=0)
@@ -61,6 +62,7 @@ def test_a_computation_on_two_workers_gives_numpys_answer(client, device):
     assert os.getpid() not in {place[2] for place in places}
 
 
+@sweep
 def test_chunks_move_between_workers(client):
     first, second = client.nthreads()
     parts = [client.persist(chunked(A, 20) * k, workers=w) for k, w in ((1, first), (2, second))]
@@ -133,9 +135,8 @@ PROGRAMS = {
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_results_equal_numpys_and_never_visit_the_host(name, device, monkeypatch):
-    if device.backend == "opencl" and not IN_FULL:
-        pytest.skip("only in make check-full")
+@sweep
+def test_results_equal_numpys_and_never_visit_the_host(name, monkeypatch):
     downloads = []
     monkeypatch.setattr(gp.ndarray, "__array__", recording(gp.ndarray.__array__, downloads))
     result = PROGRAMS[name](chunked(A, (10, 8))).compute(scheduler="sync")
@@ -157,6 +158,7 @@ def test_percentiles_of_one_chunk_are_exact():
     assert_same(result, np.percentile(A[0], [25, 50]), rtol=1e-12)
 
 
+@sweep
 def test_the_back_end_creates_chunks_on_the_workers(client):
     with dask.config.set({"array.backend": "gpuarray"}):
         made = da.ones(5, chunks=2), da.zeros(5, chunks=2), da.full(5, 7, chunks=2)

@@ -114,7 +114,7 @@ check 'selftest fails on a broken module' fails_with 'FAIL  -          host-blas
 check 'selftest fails if the named device does not open' fails_with 'cannot open cuda' \
     env GPUARRAY_DEVICE=cuda GPUARRAY_MODULE_PATH=none "$gpuarray" selftest
 mkdir other && echo broken >other/opencl.so
-check 'selftest of one device ignores the modules of others' prints '1 passed, 0 failed, 4 skipped' \
+check 'selftest of one device ignores the modules of others' prints '1 passed, 0 failed, 5 skipped' \
     env GPUARRAY_MODULE_PATH=other "$gpuarray" selftest
 
 check 'cache takes a missing folder as empty' prints 'Kernels: 0' cache
