@@ -13,9 +13,16 @@
 
 #define FUNCTIONS(X)                                                                               \
     X(GpuArray_clear)                                                                              \
-    X(GpuArray_empty) X(GpuArray_read) X(GpuArray_sync) X(GpuArray_write) X(GpuElemwise_call)      \
-        X(GpuElemwise_new) X(gpucontext_error) X(gpucontext_init) X(gpucontext_props_new)          \
-            X(gpucontext_props_set_single_stream)
+    X(GpuArray_empty)                                                                              \
+    X(GpuArray_read)                                                                               \
+    X(GpuArray_sync)                                                                               \
+    X(GpuArray_write)                                                                              \
+    X(GpuElemwise_call)                                                                            \
+    X(GpuElemwise_new)                                                                             \
+    X(gpucontext_error)                                                                            \
+    X(gpucontext_init)                                                                             \
+    X(gpucontext_props_new)                                                                        \
+    X(gpucontext_props_set_single_stream)
 
 /* One library, with or without the setting that spares 0.7.6 its events. */
 typedef struct subject {
@@ -45,7 +52,10 @@ static void start(subject *s, const char *backend)
     gpucontext_props *props;
 
     void *library = dlopen(s->path, RTLD_NOW | RTLD_LOCAL);
-    require(library, s, library ? NULL : dlerror());
+    if (!library) {
+        fprintf(stderr, "%s\n", dlerror());
+        exit(1);
+    }
 #define X(name) require((s->name = dlsym(library, #name)), s, "it lacks " #name);
     FUNCTIONS(X)
 #undef X
