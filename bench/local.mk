@@ -25,3 +25,5 @@ bench: all
 
 bench-peers: all
 	PYTHONPATH='python:$(srcdir)/bench' $(PYTHON) -m compare $(WORKLOADS)
+
+EXTRA_DIST += bench/convnet.py
