@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define GROUP_SIZE 256
+/* For a map without vectors. On an H200, the stencil takes 161 us with 128, and 170 with 256. */
+#define UNALIGNED_GROUP_SIZE 128
 #define VECTOR_BYTES 16
 #define WARP 32
 
@@ -19,8 +21,10 @@
 /* Unrolling stops at about this many machine instructions, to bound registers and compile time. */
 #define UNROLL_BUDGET 1024
 
-/* A row stays in registers if each work item holds at most this many of its elements. On an
- * H200, 8 steps were slower than 4. */
+/* A row stays in registers if each work item holds at most this many of its elements. Each takes
+ * about RESIDENT_STEPS whole vectors, or twice as many narrower ones. On an H200, softmax over rows
+ * of 100 takes 219 us with 1 step, 139 with 4 and 166 with 7; over rows of 1001, 293 with 4 and 218
+ * with 8. */
 #define RESIDENT_ELEMENTS 32
 #define RESIDENT_STEPS 4
 
@@ -202,25 +206,53 @@ static void choose_vectors(gpi_schedule *s, const gpi_plan *plan, int cost)
     set_modes(s, plan);
 }
 
+/* Work items to a row that is held in registers, each of which takes at most `most` steps. */
+static int64_t resident_lanes(const gpi_schedule *s, const gpi_plan *plan, int most)
+{
+    int widest = 1;
+
+    for (int i = 0; i < plan->naccesses; i++)
+        if (plan->accesses[i].level == GPI_LEVEL_ELEMENT)
+            widest = (int)gpi_max(widest, gpi_itemsize(plan->accesses[i].dtype));
+    int64_t steps = widest * s->form.width < VECTOR_BYTES ? 2 * RESIDENT_STEPS : RESIDENT_STEPS;
+    int64_t lanes = gpi_ceil_pow2(gpi_ceil_div(s->vectors, gpi_min(steps, most)));
+
+    /* A few more steps are better than a barrier: 203 us against 240 for rows of 301. */
+    if (lanes > WARP && gpi_ceil_div(s->vectors, WARP) <= gpi_min(steps * 3 / 2, most))
+        return WARP;
+    /* One lane's stores leave gaps in every cache line: 317 us against 192 for rows of 10. */
+    if (plan->staged && s->vectors >= RESIDENT_STEPS)
+        lanes = gpi_max(lanes, 2);
+    return gpi_min(lanes, plan->staged ? s->form.group_size : gpi_min(WARP, s->form.group_size));
+}
+
 /* Tries to hold each row in the registers of at most one group. */
 static bool fit_in_registers(gpi_schedule *s, const gpi_plan *plan, int cost)
 {
     gpi_form *form = &s->form;
     int most = affordable((int)gpi_min(RESIDENT_ELEMENTS / form->width, 2L * MOST_STEPS),
                           cost * form->width / 2);
-    int64_t steps = gpi_min(gpi_ceil_div(s->vectors, WARP), gpi_min(most, RESIDENT_STEPS));
 
     if (form->tail || plan->nested > 1)
         return false;
-    int64_t lanes = gpi_min(gpi_ceil_pow2(gpi_ceil_div(s->vectors, steps)),
-                            plan->staged ? form->group_size : WARP);
-    steps = gpi_ceil_div(s->vectors, lanes);
+    int64_t lanes = resident_lanes(s, plan, most), steps = gpi_ceil_div(s->vectors, lanes);
     if (steps > most)
         return false;
     form->resident = true;
     form->steps = (uint8_t)steps;
     s->lanes_log2 = gpi_ceil_log2(lanes);
     return true;
+}
+
+/* Fewer, if a quarter of them would lie past the last column: 84 us against 99 for 37 columns. */
+static int64_t columns_across(int64_t columns)
+{
+    int64_t across = COLUMNS_ACROSS;
+
+    while (across > COLUMNS_ACROSS / 4 && columns > across &&
+           3 * gpi_ceil_div(columns, across) * across > 4 * columns)
+        across /= 2;
+    return across;
 }
 
 /* Work items to a row, when each loops over its share. */
@@ -234,7 +266,7 @@ static int64_t choose_lanes(const gpi_schedule *s, const gpi_plan *plan, int64_t
 
     if (plan->columns) /* Lanes are taken from the neighbours that make loads contiguous. */
         lanes = gpi_max(form->group_size / gpi_ceil_pow2(row_items),
-                        gpi_min(to_fill_device, form->group_size / COLUMNS_ACROSS));
+                        gpi_min(to_fill_device, form->group_size / columns_across(row_items)));
     else if (plan->nested > 1)
         lanes = gpi_max(to_fill_device, NESTED_LANES);
     return gpi_max(gpi_min(gpi_min(lanes, useful), form->group_size), 1);
@@ -319,5 +351,7 @@ void gpi_schedule_plan(gpi_schedule *s, const gpi_plan *plan, const gpa_context 
     }
     s->form.steps =
         (uint8_t)(context->serial ? 1 : choose_steps(plan, s->form.width, MAP_BYTES, cost));
-    s->groups = gpi_max(gpi_ceil_div(s->vectors, (int64_t)group_size * s->form.steps), 1);
+    if (s->form.width == 1 && !context->serial)
+        s->form.group_size = (uint16_t)gpi_min(group_size, UNALIGNED_GROUP_SIZE);
+    s->groups = gpi_max(gpi_ceil_div(s->vectors, (int64_t)s->form.group_size * s->form.steps), 1);
 }
