@@ -10,8 +10,7 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: bench [--json] [--small] [--scale=FACTOR] [WORKLOAD...]\n"
-    "  --json   print one object for each workload, with its source and shapes\n"
+    "usage: bench [--small] [--scale=FACTOR] [WORKLOAD...]\n"
     "  --small  use small inputs: it checks the results, but the times mean little\n"
     "  --scale  use this many times the elements, from 1/64 to 64\n";
 
@@ -19,7 +18,7 @@ typedef struct options {
     gpa_context *context;
     double scale;
     problem size;
-    bool json, small;
+    bool small;
     int nnames;
     char **names;
     double copy_rate; /* Bytes in a microsecond. */
@@ -41,25 +40,6 @@ static bool is_known(const char *name)
     return w->name || strcmp(name, "tiny_add") == 0;
 }
 
-static void print_json(const options *s, const workload *w, const measurement *m)
-{
-    printf("{\"name\": \"%s\", \"group\": \"%s\", \"inputs\": [", w->name, w->group);
-    for (int i = 0; i < MAX_INPUTS && w->shapes[i] != NO_INPUT; i++) {
-        input in = input_shape(w->shapes[i], s->size);
-        printf("%s{\"dtype\": \"%s\", \"shape\": [", i ? ", " : "",
-               gpa_dtype_name(input_dtype(w, i)));
-        if (in.ndim == 2)
-            printf("%lld, ", (long long)in.rows);
-        printf("%lld]}", (long long)in.columns);
-    }
-    printf("], \"outputs\": [");
-    for (int i = 0; i < MAX_OUTPUTS && w->outputs[i]; i++)
-        printf("%s\"%s\"", i ? ", " : "", w->outputs[i]);
-    printf("], \"gpu\": %s, \"kernels\": %lld, \"bytes\": %.0f, \"microseconds\": %.2f}\n",
-           gpa_context_device(s->context)->features & GPA_DEVICE_GPU ? "true" : "false",
-           (long long)m->kernels, m->bytes, m->microseconds);
-}
-
 static bool run_workload(options *s, const workload *w)
 {
     measurement m;
@@ -69,11 +49,8 @@ static bool run_workload(options *s, const workload *w)
     double rate = m.bytes / m.microseconds;
     if (w == workloads)
         s->copy_rate = rate;
-    if (s->json)
-        print_json(s, w, &m);
-    else
-        printf("%-10s %-16s %10.1f %8.1f %7.0f%% %8lld\n", w->group, w->name, m.microseconds,
-               rate / 1e3, 100 * rate / s->copy_rate, (long long)m.kernels);
+    printf("%-10s %-16s %10.1f %8.1f %7.0f%% %8lld\n", w->group, w->name, m.microseconds,
+           rate / 1e3, 100 * rate / s->copy_rate, (long long)m.kernels);
     fflush(stdout);
     return true;
 }
@@ -81,9 +58,7 @@ static bool run_workload(options *s, const workload *w)
 static bool parse_arguments(options *s, int argc, char **argv)
 {
     for (argc--, argv++; argc > 0 && argv[0][0] == '-'; argc--, argv++) {
-        if (strcmp(*argv, "--json") == 0)
-            s->json = true;
-        else if (strcmp(*argv, "--small") == 0)
+        if (strcmp(*argv, "--small") == 0)
             s->small = true;
         else if (strncmp(*argv, "--scale=", strlen("--scale=")) == 0)
             s->scale = strtod(*argv + strlen("--scale="), NULL);
@@ -120,15 +95,14 @@ int main(int argc, char **argv)
                                                  : (problem){1 << 23, 2048};
     s.size.n = (int64_t)((double)s.size.n * s.scale);
     s.size.side = (int64_t)((double)s.size.side * sqrt(s.scale));
-    if (!s.json)
-        printf("%s: %s, n = %lld\n%-27s %10s %8s %8s %8s\n", device->name, device->product,
-               (long long)s.size.n, "", "time (us)", "GB/s", "of copy", "kernels");
+    printf("%s: %s, n = %lld\n%-27s %10s %8s %8s %8s\n", device->name, device->product,
+           (long long)s.size.n, "", "time (us)", "GB/s", "of copy", "kernels");
 
     bool passed = true;
     for (const workload *w = workloads; w->name; w++)
         if (w == workloads || is_chosen(&s, w->name))
             passed &= run_workload(&s, w);
-    if (!s.json && is_chosen(&s, "tiny_add"))
+    if (is_chosen(&s, "tiny_add"))
         passed &= report_overhead(s.context);
     return !passed;
 }

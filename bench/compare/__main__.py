@@ -12,14 +12,13 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
-import gpuarray
-
-from . import report, worker
+from . import chart, report, worker
 from .catalogue import CPU_SIZE, GPU_SIZE, WORKLOADS, Size
 from .libraries import CPU_PEERS, GPU_PEERS, OURS
 
-SMALL_SIZE = Size(2**17, 128)
+SMALL_SIZE = Size(2**17, 128, quick=True)
 # The tracing compilers take about a second for each workload, so they get several processes.
 WORKLOADS_PER_COMPILER = 12
 
@@ -31,6 +30,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "--peers", help="with commas between them; a device's name is gpuarray on that device"
     )
+    parser.add_argument("--chart", type=Path, help="draw all but the Shapes into this SVG file")
     parser.add_argument("--small", action="store_true", help="only check that it works")
     return parser.parse_args()
 
@@ -65,7 +65,8 @@ def start(
 
 def main() -> int:
     options = parse()
-    device = gpuarray.Device(options.device).info
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        device = process.submit(worker.describe, options.device).result()
     known = GPU_PEERS if device.is_gpu else CPU_PEERS
     installed = [peer for peer, module in known.items() if importlib.util.find_spec(module)]
     peers = installed if options.peers is None else [*filter(None, options.peers.split(","))]
@@ -85,7 +86,10 @@ def main() -> int:
         found = {peer: result for peer, result in zip(peers, theirs, strict=True) if result}
         rows.append(report.Row(group, name, ours, found))
         print(report.line(rows[-1], peers), flush=True)
-    print("", *report.summary(rows), sep="\n")
+    print("", *report.summary(rows, peers), sep="\n")
+    if options.chart:
+        shown = [row for row in rows if row.group != "Shapes"]
+        options.chart.write_text(chart.draw(device.product, [OURS, *peers], shown))
     for process in set(processes.values()):
         process.shutdown()
     return any(row.peers and not row.agrees for row in rows)

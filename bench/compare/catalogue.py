@@ -28,6 +28,7 @@ class Size:
 
     n: int
     side: int
+    quick: bool = False  # Time one call.
 
 
 GPU_SIZE = Size(2**26, 8192)

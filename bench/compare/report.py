@@ -13,6 +13,7 @@ from .worker import Result
 # Of the largest magnitude among an output's samples, by its item size. The peers differ from each
 # other by as much: they contract to FMA, and sum in other orders.
 TOLERANCE = {2: 1e-2, 4: 1e-3, 8: 1e-10}
+STANDARD = ("Streaming", "Ordering", "Fused", "Matrix")
 
 
 @dataclass
@@ -22,10 +23,13 @@ class Row:
     ours: Result
     peers: dict[str, Result]
 
+    def over(self, peer: str) -> float:
+        return self.ours.microseconds / self.peers[peer].microseconds
+
     @property
     def ratio(self) -> float:
         """Our time over the best peer's."""
-        return self.ours.microseconds / min(peer.microseconds for peer in self.peers.values())
+        return max(map(self.over, self.peers))
 
     @property
     def agrees(self) -> bool:
@@ -59,15 +63,24 @@ def line(row: Row, peers: list[str]) -> str:
     return f"| {' | '.join([row.name, str(row.ours.kernels or '-'), *times, verdict])} |"
 
 
-def summary(rows: list[Row]) -> Iterator[str]:
+def _spread(ratios: list[float]) -> str:
+    return f"{statistics.geometric_mean(ratios):.2f} ({max(ratios):.2f})" if ratios else "-"
+
+
+def summary(rows: list[Row], peers: list[str]) -> Iterator[str]:
     compared = [row for row in rows if row.peers]
-    for group in dict.fromkeys(row.group for row in compared):
-        members = [row for row in compared if row.group == group]
-        worst = max(members, key=lambda row: row.ratio)
-        mean = statistics.geometric_mean(row.ratio for row in members)
-        yield f"{group}: geometric mean {mean:.2f}, worst {worst.ratio:.2f} ({worst.name})"
+    groups = {row.group: [r for r in compared if r.group == row.group] for row in compared}
+    if groups.keys() >= set(STANDARD):
+        groups["Standard"] = [row for row in compared if row.group in STANDARD]
+    yield "Our time over theirs, as a geometric mean, with the worst row in brackets:\n"
+    yield f"| Group | {' | '.join([*peers, 'The best peer'])} |\n|---{'|--:' * (len(peers) + 1)}|"
+    for group, members in groups.items():
+        columns = [[row.over(peer) for row in members if peer in row.peers] for peer in peers]
+        columns.append([row.ratio for row in members])
+        yield f"| {group} | {' | '.join(map(_spread, columns))} |"
+    yield ""
     for row in compared:
         for name, peer in row.peers.items():
             if row.group == "Programs" and row.ours.peak_bytes and peer.peak_bytes:
-                ours, theirs = row.ours.peak_bytes >> 20, peer.peak_bytes >> 20
-                yield f"{row.name}: peak memory {ours} MiB, and {theirs} MiB in {name}"
+                ours, theirs = row.ours.peak_bytes / 2**20, peer.peak_bytes / 2**20
+                yield f"{row.name}: peak memory {ours:.3f} MiB, and {theirs:.3f} MiB in {name}"

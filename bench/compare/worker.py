@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 import statistics
 import time
@@ -13,7 +14,7 @@ import numpy
 
 from . import catalogue
 from .catalogue import WORKLOADS, Function, Input, Size
-from .libraries import Library, open_library
+from .libraries import OURS, Library, open_library
 
 BATCHES = 7
 BATCH_SECONDS = 0.01
@@ -93,6 +94,8 @@ class Worker:
         kernels, samples = library.kernels() - before, [self.sample(x) for x in outputs]
         several = len(outputs) > 1
         del outputs
+        if self.size.quick:
+            return Result(1e6 * self.batch(function, inputs, several, 1), samples, kernels, peak)
         calls = 1
         while (seconds := self.batch(function, inputs, several, calls)) * calls < BATCH_SECONDS / 8:
             calls *= 8
@@ -119,6 +122,11 @@ class Worker:
 
 
 _worker: Worker
+
+
+def describe(device: str | None) -> Any:
+    """Asking opens the device, which the main process had better not hold."""
+    return importlib.import_module(OURS).Device(device).info
 
 
 def prepare(library: str, device: str, size: Size, names: list[str]) -> None:
