@@ -38,7 +38,7 @@ gpa_found () {
 gpa_broken () {
   AC_MSG_ERROR([$[]1.
 $[]2.
-To build without it, pass --without-$gpa_option.])
+To build without it, pass --without-$gpa_option.], [1])
 }
 
 # gpa_absent PROBLEM FIX [WARNING]
