@@ -18,7 +18,11 @@ from cudarray.elementwise import *
 from cudarray.linalg import dot as dot
 from cudarray.linalg import inner as inner
 from cudarray.linalg import matmul_shape as matmul_shape
-from cudarray.nnet import *
+from cudarray.nnet.conv import *
+from cudarray.nnet.image import *
+from cudarray.nnet.math import *
+from cudarray.nnet.pool import *
+from cudarray.nnet.special import *
 from cudarray.reduction import *
 
 __version__ = _gp.__version__

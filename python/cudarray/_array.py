@@ -151,6 +151,8 @@ def adapted(function: Callable[..., Any]) -> Callable[..., Any]:
 # CUDArray's arithmetic. To it a bool is an int32, and an integer that meets a float is a float32.
 _EXACT = {"add", "subtract", "multiply", "power", "maximum", "minimum", "negative", "clip"}
 _INEXACT = {"divide", "true_divide", "cos", "exp", "fabs", "log", "log1p", "sin", "sqrt", "tanh"}
+# On bools alone these give 0 or 1 either way, so a mask stays a mask.
+_LOGICAL = {"multiply", "maximum", "minimum"}
 
 
 def operands(name: str, given: Sequence[Any]) -> list[Any]:
@@ -163,6 +165,8 @@ def operands(name: str, given: Sequence[Any]) -> list[Any]:
     if name not in _EXACT and name not in _INEXACT:
         return values
     kinds = [kind_of(x.dtype) if isinstance(x, gp.ndarray) else type(x) for x in values]
+    if name in _LOGICAL and set(kinds) <= {"b", bool}:
+        return values
     floats = name in _INEXACT or "f" in kinds or float in kinds
     changed, dtype = (("b", "i", "u"), "float32") if floats else (("b",), "int32")
     return [x.astype(dtype) if k in changed else x for x, k in zip(values, kinds, strict=True)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy
 
@@ -36,8 +36,9 @@ def array(
     object: ArrayLike, dtype: DTypeLike = None, copy: bool | None = True, **keywords: Any
 ) -> ndarray:
     """A new array with these elements. As in NumPy 1, `copy=False` still copies if it has to."""
-    if not copy and isinstance(object, ndarray) and dtype is None and not keywords:
-        return object
+    reusable = not copy and not keywords and isinstance(object, ndarray)
+    if reusable and (dtype is None or stored(dtype, object.device) == object.dtype):
+        return cast("ndarray", object)
     x = uploaded(object, dtype, _device(keywords), True if copy else None)
     return deliver(gp.array(x, copy=None, **keywords) if keywords else x)
 
@@ -115,9 +116,18 @@ def copyto(
         call(gp.copyto, (dst, src, casting, where), {})
 
 
-def reshape(a: ArrayLike, newshape: ShapeLike, order: str = "C") -> ndarray:
+def reshape(
+    a: ArrayLike,
+    newshape: ShapeLike | None = None,
+    order: str = "C",
+    *,
+    shape: ShapeLike | None = None,
+) -> ndarray:
     """The elements in another shape; a view if their layout allows. One length may be -1."""
-    return deliver(gp.reshape(inputs(a)[0], newshape, order))
+    given = [lengths for lengths in (newshape, shape) if lengths is not None]
+    if len(given) != 1:
+        raise TypeError("reshape: give either `newshape` or `shape`, which is NumPy 2's name")
+    return deliver(gp.reshape(inputs(a)[0], given[0], order))
 
 
 def transpose(a: ArrayLike, axes: Sequence[int] | None = None) -> ndarray:

@@ -63,7 +63,7 @@ def test_creation_defaults_to_float_and_narrows():
 
 def test_array_copies_unless_it_is_told_not_to():
     x = ca.zeros(2)
-    assert ca.array(x, copy=False) is x and ca.asarray(x) is x
+    assert ca.array(x, copy=False) is x and ca.asarray(x, float) is x
     ca.array(x).fill(1)
     check(x, [0, 0])
     check(ca.array(np.ones(2), copy=False), [1, 1])
@@ -86,6 +86,13 @@ def test_comparisons_are_numbers_off_the_cpu(device):
         pytest.skip("cpu has NumPy's bools")
     x = ca.array([-2.0, 0.0, 3.0])
     check((x > 0) - (x < 0), [-1, 0, 1], np.int32)
+
+
+def test_a_product_of_masks_is_a_mask():
+    x = ca.array([-2.0, 0.0, 3.0])
+    mask = x > -1
+    mask *= x < 1
+    check(mask, [False, True, False], bool)
 
 
 @sweep
@@ -145,6 +152,7 @@ def test_views_and_methods_give_cudarrays_arrays():
     for program in (lambda a: a.T, lambda a: a[1:, 2], lambda a: a.view(), lambda a: -a.max(0)):
         check(program(x), program(host))
     check(ca.ascontiguousarray(ca.transpose(x)), host.T)
+    check(ca.reshape(x, shape=24), host.ravel())
     check(x.argmax(1), host.argmax(1), ca.int_)
     ca.reshape(x, (2, -1))[1] = ca.zeros(12)
     check(x, host * [[1], [1], [0], [0]])
@@ -192,6 +200,7 @@ def test_every_listed_name_imports_and_a_missing_one_is_explained():
     names = {}
     exec("from cudarray import *", names)
     assert {"float_", "nnet", "lrnorm_bc01", "where", "sum"} <= set(names)
+    assert "math" not in names
     with pytest.raises(AttributeError, match="'cudarray' has no attribute 'ma': there are no mask"):
         _ = ca.ma
 
