@@ -12,8 +12,8 @@ static int copy(const char *operation, gpudata *dst, size_t dstoff, gpudata *src
     if (err == GA_NO_ERROR)
         err = gpi_ga_vector(operation, src, GPA_UINT8, srcoff, size, &from);
     if (err == GA_NO_ERROR) {
-        gpa_auto gpa_array *near = gpa_to_device(from, dst->ctx->context);
-        err = gpi_ga_check(dst->ctx, operation, gpa_assign(to, near));
+        gpa_auto gpa_array *near = gpa_to_device(from, gpa_context_of(to));
+        err = gpi_ga_check(gpudata_context(dst), operation, gpa_assign(to, near));
     }
     return err;
 }

@@ -98,8 +98,9 @@ int GpuKernel_sched(GpuKernel *k, size_t n, size_t *gs, size_t *ls)
     size_t multiple = (size_t)gpa_kernel_limit(k->k->kernel, GPA_LIMIT_GROUP_MULTIPLE);
     if (*ls == 0) {
         size_t wanted = *gs > 0 ? units_for(n, *gs, largest) : units_for(n, 1, GROUP_SIZE);
-        *ls = multiple > largest ? largest
-                                 : multiple * units_for(wanted, multiple, largest / multiple);
+        *ls = multiple == 0 || multiple > largest
+                  ? largest
+                  : multiple * units_for(wanted, multiple, largest / multiple);
     }
     if (*gs == 0)
         *gs = units_for(n, *ls, MOST_GROUPS);

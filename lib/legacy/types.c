@@ -38,19 +38,19 @@ static const struct {
 };
 
 #define VECTOR(code, name, size, n)                                                                \
-    [code##n - GA_BYTE2] = {name #n, (size_t)(size) * (n), size, code##n}
+    [code##n - GA_BYTE2] = {"ga_" #name #n, (size_t)(size) * (n), size, code##n}
 #define VECTORS(code, name, size)                                                                  \
     VECTOR(code, name, size, 2), VECTOR(code, name, size, 4), VECTOR(code, name, size, 8),         \
         VECTOR(code, name, size, 16)
 #define INTEGER_VECTORS(code, name, size) VECTORS(code, name, size), VECTOR(code, name, size, 3)
 
 static const gpuarray_type vectors[GA_NVEC - GA_BYTE2] = {
-    INTEGER_VECTORS(GA_BYTE, "ga_byte", 1),   INTEGER_VECTORS(GA_UBYTE, "ga_ubyte", 1),
-    INTEGER_VECTORS(GA_SHORT, "ga_short", 2), INTEGER_VECTORS(GA_USHORT, "ga_ushort", 2),
-    INTEGER_VECTORS(GA_INT, "ga_int", 4),     INTEGER_VECTORS(GA_UINT, "ga_uint", 4),
-    INTEGER_VECTORS(GA_LONG, "ga_long", 8),   INTEGER_VECTORS(GA_ULONG, "ga_ulong", 8),
-    VECTORS(GA_FLOAT, "ga_float", 4),         VECTORS(GA_DOUBLE, "ga_double", 8),
-    VECTORS(GA_HALF, "ga_half", 2),
+    INTEGER_VECTORS(GA_BYTE, byte, 1),   INTEGER_VECTORS(GA_UBYTE, ubyte, 1),
+    INTEGER_VECTORS(GA_SHORT, short, 2), INTEGER_VECTORS(GA_USHORT, ushort, 2),
+    INTEGER_VECTORS(GA_INT, int, 4),     INTEGER_VECTORS(GA_UINT, uint, 4),
+    INTEGER_VECTORS(GA_LONG, long, 8),   INTEGER_VECTORS(GA_ULONG, ulong, 8),
+    VECTORS(GA_FLOAT, float, 4),         VECTORS(GA_DOUBLE, double, 8),
+    VECTORS(GA_HALF, half, 2),
 };
 
 static struct {

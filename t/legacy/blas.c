@@ -19,7 +19,7 @@ typedef struct place {
     int offset, row, column;
 } place;
 
-#define EACH_TYPE(t) for (trial t = {0}; next_type(&t, ctx);)
+#define EACH_TYPE(t) for (trial t = {0}; next_type(&(t), ctx);)
 
 #define BLAS(t, name, ...)                                                                         \
     CHECK_DONE((t).typecode == GA_HALF    ? gpublas_h##name(__VA_ARGS__)                           \
