@@ -16,8 +16,7 @@ gpa_status gpi_borrow(int count, gpa_array *const *arrays, int nread, gpi_loan *
 
 void gpi_return(int count, gpi_loan *loans)
 {
-    while (count > 0)
-        gpi_storage_return(&loans[--count]);
+    gpi_storage_return_all(count, loans);
 }
 
 gpa_status gpi_run_on(const gpi_program *program, gpi_launch launch, int count,

@@ -41,7 +41,7 @@ static gpi_storage *wrap(gpa_context *context, gpi_value *value)
     storage->dtype = value->dtype;
     storage->size = value->size;
     storage->value = value;
-    storage->exported = false;
+    atomic_init(&storage->exported, false);
     storage->owner = NULL;
     storage->first = 0;
     storage->root = NULL;

@@ -13,9 +13,9 @@ typedef struct gpi_storage {
     gpa_dtype dtype;
     int64_t size;
     struct gpi_value *value;
-    bool exported; /* Other code has its pointer, and may read or change it at any time. */
-    void *owner;   /* The handle that keeps imported memory alive, or NULL. */
-    int first;     /* Imported memory may start at this element, for the sake of alignment. */
+    atomic_bool exported; /* Other code has its pointer, and may read or change it at any time. */
+    void *owner;          /* The handle that keeps imported memory alive, or NULL. */
+    int first; /* Imported memory may start at this element, for the sake of alignment. */
     struct gpi_storage *root; /* For an alias, the storage whose memory it is; or NULL. */
 } gpi_storage;
 
@@ -143,6 +143,7 @@ void gpi_storage_overwritten(int count, const gpi_loan *loans);
 
 /* Ends a loan once its work is on the stream. A loan of {0} is ignored. */
 void gpi_storage_return(gpi_loan *loan);
+void gpi_storage_return_all(int count, gpi_loan *loans);
 
 /* Between these, the calling thread builds one operation out of several. Their results are never
  * stored for being held, and are deferred even if fusion is off. They nest. The outermost end makes

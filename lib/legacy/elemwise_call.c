@@ -72,6 +72,45 @@ static int piece_of(const GpuElemwise *ge, const gpi_ga_variable *v, const void 
     return err;
 }
 
+/* Whether the array has the output's shape, and fills its buffer in C order. */
+static bool fills_buffer(const GpuArray *a, const GpuArray *output, size_t size)
+{
+    bool fills = a->nd == output->nd && a->offset == 0;
+
+    for (unsigned axis = a->nd; fills && axis-- > 0;)
+        fills = a->dimensions[axis] == output->dimensions[axis] &&
+                a->strides[axis] == (ssize_t)size &&
+                !__builtin_mul_overflow(size, a->dimensions[axis], &size);
+    return fills && size == a->data->size;
+}
+
+/* Most calls are on whole buffers, and can borrow their vectors in the place of new views. */
+static bool borrow_vectors(const GpuElemwise *ge, void **args, const GpuArray *output,
+                           gpa_array **arguments)
+{
+    for (unsigned i = 0; i < ge->count; i++) {
+        const gpi_ga_variable *v = &ge->variables[i];
+        const GpuArray *a = args[i];
+        if (v->npieces > 1 ||
+            (!(v->flags & GE_SCALAR) && (!fills_buffer(a, output, gpa_dtype_size(v->dtype)) ||
+                                         !(arguments[i] = a->data->vectors[v->dtype]))))
+            return false;
+    }
+    return true;
+}
+
+static int run_on_vectors(const GpuElemwise *ge, void **args, gpa_array **arguments)
+{
+    for (unsigned i = 0; i < ge->count; i++)
+        if (ge->variables[i].flags & GE_SCALAR)
+            arguments[i] = gpi_ga_scalar(ge->variables[i].dtype, args[i]);
+    gpa_status status = gpa_kernel_map(ge->kernel, (int)ge->count, arguments, NULL);
+    for (unsigned i = 0; i < ge->count; i++)
+        if (ge->variables[i].flags & GE_SCALAR)
+            gpa_release(arguments[i]);
+    return gpi_ga_check(ge->ctx, operation, status);
+}
+
 int GpuElemwise_call(GpuElemwise *ge, void **args, int flags)
 {
     gpa_array *arguments[GPA_MAX_PARAMETERS];
@@ -83,6 +122,8 @@ int GpuElemwise_call(GpuElemwise *ge, void **args, int flags)
         return gpi_ga_fail_null(ge ? ge->ctx : NULL, operation,
                                 ge ? "the list of arguments" : "the kernel");
     int err = survey(ge, args, &output, &nd);
+    if (err == GA_NO_ERROR && output && borrow_vectors(ge, args, output, arguments))
+        return run_on_vectors(ge, args, arguments);
     for (unsigned i = 0; i < ge->count && output && err == GA_NO_ERROR; i++) {
         const gpi_ga_variable *v = &ge->variables[i];
         if (!(v->flags & GE_SCALAR))

@@ -73,6 +73,22 @@ OLD_TEST(operands_may_overlap_and_one_in_place_takes_one_kernel)
     CHECK_VALUES(keep(gpa_max(gathered(a), GPA_ALL_AXES, 0)), 10000);
 }
 
+OLD_TEST(whole_buffers_of_one_size_still_keep_their_shapes_and_orders)
+{
+    AUTO_ELEMWISE *add = sum(ctx);
+    GpuArray *a = RANGE(ctx, GA_INT, 2, 2), *c = RANGE(ctx, GA_INT, 2, 2);
+
+    if (!add)
+        return;
+    CHECK_DONE(GpuElemwise_call(add, ARGUMENTS(a, a, c), 0));
+    CHECK_DONE(GpuElemwise_call(add, ARGUMENTS(a, c, c), 0));
+    CHECK_HOLDS(c, 0, 3, 6, 9);
+    CHECK_DONE(GpuElemwise_call(add, ARGUMENTS(turned(a), c, c), 0));
+    CHECK_HOLDS(c, 0, 5, 7, 12);
+    CHECK_CODE(GpuElemwise_call(add, ARGUMENTS(RANGE(ctx, GA_INT, 1, 4), a, c), 0), GA_VALUE_ERROR,
+               "length 4");
+}
+
 OLD_TEST(a_statement_has_its_preamble_its_own_names_and_the_index)
 {
     AUTO_ELEMWISE *kernel =
@@ -89,6 +105,9 @@ OLD_TEST(a_statement_has_its_preamble_its_own_names_and_the_index)
         kernel, ARGUMENTS(whole, rest, VALUES(ctx, GA_FLOAT, 7, -5), &(float){2}), 0));
     CHECK_HOLDS(whole, 2, -2);
     CHECK_HOLDS(rest, 12, 21);
+    CHECK_DONE(GpuElemwise_call(kernel, ARGUMENTS(whole, rest, whole, &(float){0}), 0));
+    CHECK_HOLDS(whole, 2, -2);
+    CHECK_HOLDS(rest, 2, 1);
 }
 
 OLD_TEST(halves_are_floats_only_when_asked_and_any_number_is_true)
@@ -175,6 +194,7 @@ int main(int argc, char **argv)
     static const test tests[] = {
         TEST(shapes_broadcast_and_pad_only_when_asked),
         TEST(operands_may_overlap_and_one_in_place_takes_one_kernel),
+        TEST(whole_buffers_of_one_size_still_keep_their_shapes_and_orders),
         TEST(a_statement_has_its_preamble_its_own_names_and_the_index),
         TEST(halves_are_floats_only_when_asked_and_any_number_is_true),
         TEST(a_registered_type_is_a_variable_like_any_other),

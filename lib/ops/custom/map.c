@@ -60,18 +60,16 @@ gpa_kernel *gpa_elementwise_kernel(gpa_context *context, const char *name, int c
     return gpi_custom_result(kernel, gpi_variant_run(kernel, &v, NULL));
 }
 
-static gpa_status launch(const gpi_call *call, int ndim, const int64_t *shape)
+static gpa_status launch(const gpi_call *call, const gpi_sweep *s)
 {
-    gpi_sweep s;
     gpi_variant v;
 
-    gpi_sweep_call(&s, call, ndim, shape, 0);
-    gpi_variant_init(&v, call->kernel, call, &s);
+    gpi_variant_init(&v, call->kernel, call, s);
 
-    int last = s.ndim - 1;
-    int64_t alignment = last > 0 ? s.shape[last] : 0; /* A run stays within a row. */
-    for (const gpi_slot *slot = &s.slots[1]; slot < s.slots + s.nslots; slot++) {
-        int64_t stride = s.size == 1 ? 1 : slot->strides[last];
+    int last = s->ndim - 1;
+    int64_t alignment = last > 0 ? s->shape[last] : 0; /* A run stays within a row. */
+    for (const gpi_slot *slot = &s->slots[1]; slot < s->slots + s->nslots; slot++) {
+        int64_t stride = s->size == 1 ? 1 : slot->strides[last];
         if (stride == 0 || stride == 1)
             v.passing[slot->number] = stride ? GPI_PASS_STRIDE_ONE : GPI_PASS_STRIDE_ZERO;
         for (int dim = 0; dim <= last && stride == 1; dim++)
@@ -79,8 +77,8 @@ static gpa_status launch(const gpi_call *call, int ndim, const int64_t *shape)
     }
     choose_runs(&v, call->kernel, alignment);
 
-    int64_t batch = (int64_t)v.group_size * v.steps * v.width, whole_groups = s.size / batch;
-    return gpi_sweep_launch(&s, call, &v, whole_groups + gpi_ceil_div(s.size % batch, v.group_size),
+    int64_t batch = (int64_t)v.group_size * v.steps * v.width, whole_groups = s->size / batch;
+    return gpi_sweep_launch(s, call, &v, whole_groups + gpi_ceil_div(s->size % batch, v.group_size),
                             1, &whole_groups);
 }
 
@@ -98,23 +96,58 @@ static void choose_geometry(gpi_geometry *geometry, const gpi_call *call, int nd
     gpi_dense_geometry(geometry, ndim, shape, NULL);
 }
 
-static gpa_status run(gpi_call *call)
+/* Sets the call's shape, and makes or checks its outputs. */
+static gpa_status fit_shapes(gpi_call *call, int *ndim, int64_t *shape)
 {
-    int64_t shape[GPA_MAX_DIMS];
     gpi_geometry geometry;
-    int ndim;
 
-    gpa_status status = gpi_call_shape(call, false, &ndim, shape);
+    gpa_status status = gpi_call_shape(call, false, ndim, shape);
     if (status != GPA_OK)
         return status;
-    choose_geometry(&geometry, call, ndim, shape);
-    status = gpi_call_outputs(call, &geometry);
-    if (status != GPA_OK || gpi_product(ndim, shape) == 0)
+    choose_geometry(&geometry, call, *ndim, shape);
+    return gpi_call_outputs(call, &geometry);
+}
+
+/* One of the arrays if all are given, have one shape and are in C order; or NULL. Such a call has
+ * nothing to broadcast or to merge, which is a good part of the time that a small one takes. */
+static const gpa_array *flat_model(const gpi_call *call)
+{
+    const gpa_array *model = NULL;
+
+    for (int i = 0; i < call->kernel->is.count; i++) {
+        const gpa_array *x = call->given[i];
+        if (x && !x->storage)
+            continue;
+        if (!x || !gpa_is_contiguous(x) || (model && x->ndim != model->ndim))
+            return NULL;
+        for (int axis = 0; model && axis < x->ndim; axis++)
+            if (x->shape[axis] != model->shape[axis])
+                return NULL;
+        model = x;
+    }
+    return model;
+}
+
+static gpa_status run(gpi_call *call)
+{
+    const gpa_array *flat = flat_model(call);
+    int64_t shape[GPA_MAX_DIMS];
+    int ndim = 0;
+    gpi_sweep s;
+
+    gpa_status status = flat ? GPA_OK : fit_shapes(call, &ndim, shape);
+    if (status != GPA_OK || (flat ? flat->size : gpi_product(ndim, shape)) == 0)
         return status;
     status = gpi_call_separate(call, true);
     if (status == GPA_OK)
         status = gpi_call_borrow(call, NULL);
-    return status == GPA_OK ? launch(call, ndim, shape) : status;
+    if (status != GPA_OK)
+        return status;
+    if (flat)
+        gpi_sweep_flat(&s, call, flat->size);
+    else
+        gpi_sweep_call(&s, call, ndim, shape, 0);
+    return launch(call, &s);
 }
 
 gpa_status gpa_kernel_map(gpa_kernel *kernel, int count, gpa_array *const *arguments,

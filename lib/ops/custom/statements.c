@@ -130,7 +130,7 @@ gpa_status gpi_variant_run(const gpa_kernel *kernel, const gpi_variant *variant,
     gpi_program program = {.name = kernel->is.name,
                            .write = write_variant,
                            .key = variant,
-                           .key_bytes = sizeof *variant,
+                           .key_bytes = offsetof(gpi_variant, passing) + (size_t)kernel->is.count,
                            .data = kernel};
     return gpi_custom_explain(&program, gpi_program_run(kernel->context, &program, launch));
 }

@@ -19,8 +19,8 @@ typedef enum gpi_passing {
     GPI_PASS_VALUE
 } gpi_passing;
 
-/* What is compiled into one program of a kernel. It has no padding, so that its bytes are the key.
- */
+/* What is compiled into one program of a kernel. It has no padding, so that its bytes are the key,
+ * up to the last parameter's. */
 typedef struct gpi_variant {
     uint64_t digest[2];
     uint16_t group_size;

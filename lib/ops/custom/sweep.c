@@ -92,6 +92,22 @@ void gpi_sweep_call(gpi_sweep *s, const gpi_call *call, int ndim, const int64_t 
         append_axes(s, strides, ndim, shape, order, mask);
 }
 
+void gpi_sweep_flat(gpi_sweep *s, const gpi_call *call, int64_t size)
+{
+    s->nkept = s->ndim = s->nslots = 1;
+    s->shape[0] = s->size = size;
+    s->slots[0].offset = 0;
+    s->slots[0].strides[0] = call->kernel->uses_index;
+    for (int i = 0; i < call->kernel->is.count; i++) {
+        if (!gpi_call_has_array(call, i))
+            continue;
+        gpi_slot *slot = &s->slots[s->nslots++];
+        slot->number = i;
+        slot->offset = call->used[i]->offset;
+        slot->strides[0] = 1;
+    }
+}
+
 void gpi_variant_init(gpi_variant *v, const gpa_kernel *kernel, const gpi_call *call,
                       const gpi_sweep *s)
 {

@@ -25,6 +25,9 @@ typedef struct gpi_sweep {
 void gpi_sweep_call(gpi_sweep *sweep, const gpi_call *call, int ndim, const int64_t *shape,
                     uint32_t mask);
 
+/* The same for an elementwise call whose arrays all have `size` elements, in C order. */
+void gpi_sweep_flat(gpi_sweep *sweep, const gpi_call *call, int64_t size);
+
 /* The variant for contiguous vectors, or with a call and its sweep, for those. Every array has
  * GPI_PASS_STRIDE_ANY, and `width` and `steps` are 1. */
 void gpi_variant_init(gpi_variant *variant, const gpa_kernel *kernel, const gpi_call *call,
