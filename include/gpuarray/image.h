@@ -20,7 +20,8 @@ typedef enum gpa_rescale_method {
  * 0.
  *
  *  `factors` is NULL to magnify each axis by the ratio of its lengths. Otherwise it has `count`
- *  positive magnifications, as PyTorch's `scale_factor` has; aligned corners ignore them. */
+ *  positive magnifications, as PyTorch's `scale_factor` has. Aligned corners ignore them, and
+ *  only NEAREST_EXACT heeds that of an axis whose length stays. */
 GPA_API GPA_MUST_USE gpa_array *gpa_rescale(gpa_array *x, int count, const int64_t *lengths,
                                             const double *factors, gpa_rescale_method method);
 

@@ -133,6 +133,39 @@ static void local_response_norm_takes_a_window_and_a_map(gpa_context *context)
     CHECK_COST(4, 3, gpa_local_response_norm_backward(x, x, 5, 1e-4, 0.75, 1));
 }
 
+/* Returns whether a block's passes, both ways, found the memory that they need. */
+static bool run_block(gpa_array *x)
+{
+    const gpa_pool_window w = {2, .size = {2, 2}};
+    gpa_auto gpa_array *mean = NULL, *inverse_std = NULL, *choices = NULL, *dx = NULL, *dw = NULL;
+    gpa_auto gpa_array *y =
+        gpa_batch_norm_train(x, NULL, NULL, NULL, NULL, 0, 0, &mean, &inverse_std);
+
+    gpa_replace(&y, gpa_local_response_norm(y, 3, 1, 1, 1));
+    gpa_replace(&y, gpa_max_pool(y, &w, &choices));
+    gpa_replace(&y, gpa_max_pool_backward(y, choices, images.ndim, images.shape, &w));
+    gpa_replace(&y, gpa_local_response_norm_backward(y, x, 3, 1, 1, 1));
+    gpa_batch_norm_train_backward(y, x, mean, inverse_std, NULL, &dx, &dw, NULL);
+    return gpa_evaluate(GPA_ARRAYS(dx, dw)) == GPA_OK;
+}
+
+static void a_lack_of_memory_fails_cleanly(gpa_context *context)
+{
+    if (left_to_full_check(context))
+        return;
+    gpa_context *own = keep(gpa_context_new(gpa_context_device(context)->name, NULL));
+    gpa_array *x = samples(own, GPA_FLOAT32, SCATTERED, images);
+    int64_t held = start(own).bytes;
+    bool done = false;
+
+    for (int64_t room = 1; !done && CHECK(room < 16 * held); room += room / 4 + 256) {
+        CHECK_OK(gpa_context_set_memory_limit(own, (uint64_t)(held + room)));
+        done = run_block(x);
+        CHECK(done ? room > held / 2 : gpa_error_status() == GPA_ERROR_MEMORY);
+        CHECK_INT(gpa_context_stat(own, GPA_STAT_BYTES_IN_USE), held);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const test tests[] = {
@@ -141,6 +174,7 @@ int main(int argc, char **argv)
         TEST(layer_norm_reads_once_and_again_for_the_parameters),
         TEST(batch_norm_reads_twice_and_fuses_with_relu),
         TEST(local_response_norm_takes_a_window_and_a_map),
+        TEST(a_lack_of_memory_fails_cleanly),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

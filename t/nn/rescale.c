@@ -97,6 +97,8 @@ static void doubling_gives_the_known_values(gpa_context *context)
     CHECK_VALUES(keep(gpa_rescale(x, GPA_SHAPE(4), NULL, GPA_RESCALE_LINEAR)), 4, 5, 7, 8);
     CHECK_VALUES(keep(gpa_rescale(x, GPA_SHAPE(5), NULL, GPA_RESCALE_LINEAR_CORNERS)), 4, 5, 6, 7,
                  8);
+    CHECK_VALUES(keep(gpa_rescale(x, GPA_SHAPE(2), (double[]){1.4}, GPA_RESCALE_LINEAR)), 4, 8);
+    CHECK_VALUES(keep(gpa_rescale(x, GPA_SHAPE(2), (double[]){1.4}, GPA_RESCALE_NEAREST)), 4, 8);
     CHECK_VALUES(keep(gpa_rescale(x, GPA_SHAPE(1), NULL, GPA_RESCALE_NEAREST_EXACT)), 8);
     CHECK_VALUES(keep(gpa_rescale(VECTOR(context, GPA_FLOAT32, 1, NAN, 3), GPA_SHAPE(3), NULL,
                                   GPA_RESCALE_LINEAR)),

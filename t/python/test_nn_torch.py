@@ -146,6 +146,7 @@ for mode, corners in (
     for size, factor in ((5, 29), None), (None, 2), (None, (1.7, 0.6)):
         add_rescaling(IMAGES, mode, corners, size, factor)
 add_rescaling((2, 4, 10), "linear", False, 23, None)
+add_rescaling(IMAGES, "bilinear", False, None, (1.05, 2))
 add_rescaling((2, 4, 3, 4, 5), "trilinear", True, (5, 1, 7), None)
 for soft, weighted, reduction in itertools.product((0, 1), (0, 1), ("mean", "sum", "none")):
     add_cross_entropy(

@@ -54,6 +54,8 @@ static double scale_of(const window_numbers *axis, const double *factor, gpa_res
 {
     if (method == GPA_RESCALE_LINEAR_CORNERS)
         return axis->after > 1 ? (double)(axis->before - 1) / (double)(axis->after - 1) : 0;
+    if (method != GPA_RESCALE_NEAREST_EXACT && axis->after == axis->before)
+        return 1;
     return factor ? 1 / *factor : (double)axis->before / (double)axis->after;
 }
 
