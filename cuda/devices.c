@@ -72,6 +72,7 @@ static CUresult describe(int ordinal, cuda_gpu *gpu, gpi_device *device)
         GPA_DEVICE_GPU | GPA_DEVICE_FLOAT64 | GPA_DEVICE_SUBNORMALS | GPA_DEVICE_EXACT_DIVISION;
     device->max_parameter_bytes = MAX_PARAMETER_BYTES;
     device->max_allocation = memory;
+    device->tensor_cores = gpu->capability >= 80;
 
     compiler_describe(gpu->capability, gpu->toolchain, sizeof gpu->toolchain);
     append(gpu->toolchain, sizeof gpu->toolchain, "; %s; %s (%s)", gpu->product, gpu->driver,

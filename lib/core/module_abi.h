@@ -14,7 +14,7 @@
 #include <gpuarray/status.h>
 
 /* Raise it with every change to this file or to core/abi/. The loader refuses any other number. */
-#define GPI_MODULE_ABI 7
+#define GPI_MODULE_ABI 8
 
 #define GPI_MODULE_SYMBOL gpuarray_module
 
@@ -42,6 +42,7 @@ typedef struct gpi_device {
     int max_group_size;      /* Work items in a group. */
     int max_parameter_bytes; /* All of a kernel's arguments together. */
     int local_memory;        /* Bytes that a group can declare statically. */
+    bool tensor_cores;       /* It has the instruction of kernels/mma.h. */
     uint64_t max_allocation;
     /* Everything but the source that decides a compiled kernel: device, compiler, driver, options.
      */

@@ -12,6 +12,7 @@ DEVICE_CODE = \
 	lib/kernels/group_scan.h \
 	lib/kernels/index.h \
 	lib/kernels/integer.h \
+	lib/kernels/mma.h \
 	lib/kernels/order.h \
 	lib/kernels/philox.h \
 	lib/kernels/prelude.cl \
@@ -27,12 +28,14 @@ DEVICE_CODE = \
 	lib/kernels/search_arguments.h \
 	lib/kernels/slide.h \
 	lib/kernels/slide_arguments.h \
+	lib/kernels/slide_positions.h \
 	lib/kernels/sort_arguments.h \
 	lib/kernels/sort_count.h \
 	lib/kernels/sort_keys.h \
 	lib/kernels/sort_scatter.h \
 	lib/kernels/sort_split.h \
 	lib/kernels/sort_tile.h \
+	lib/kernels/stem.h \
 	lib/kernels/tally.h \
 	lib/kernels/tally_bins.h \
 	lib/kernels/types.h \

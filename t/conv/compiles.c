@@ -23,8 +23,24 @@ static void every_kind_of_sliding_window_compiles(gpa_context *context)
     }
 }
 
+static void first_layers_compile_for_tensor_cores(gpa_context *context)
+{
+    const layer l = {1, 3, 8, {8, 8}, {7, 7}, {.stride = {2, 2}, .padding = {3, 3}}, false};
+    gpa_array *arrays[PARTS];
+
+    for (int last = 0; last < 2; last++) {
+        for (part p = 0; p < PARTS; p++)
+            arrays[p] = array_of(context, &l, p, last ? GPA_FLOAT16 : GPA_BFLOAT16, last);
+        for (part p = WEIGHT; p < PARTS; p++)
+            CHECK_THAT(run_pass(&l, p, arrays), "%s", gpa_error_message());
+    }
+}
+
 int main(int argc, char **argv)
 {
-    static const test tests[] = {TEST(every_kind_of_sliding_window_compiles)};
+    static const test tests[] = {
+        TEST(every_kind_of_sliding_window_compiles),
+        TEST(first_layers_compile_for_tensor_cores),
+    };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

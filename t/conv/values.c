@@ -97,6 +97,29 @@ static void every_float_dtype_is_kept(gpa_context *context)
         }
 }
 
+/* These take kernels of their own on tensor cores. */
+static void first_layers_in_16_bits_match_the_plain_loop(gpa_context *context)
+{
+    static const layer layers[] = {
+        {3, 3, 64, {14, 24}, {7, 7}, {.stride = {2, 2}, .padding = {3, 3}}, false},
+        {9, 1, 72, {21, 30}, {3, 3}, {.groups = 1}, false},
+        {1, 4, 8, {9}, {2}, {.stride = {3}, .padding = {2}, .dilation = {2}}, false},
+        {2, 2, 40, {3, 4, 8}, {2, 3, 3}, {.padding = {0, 1, 2}, .end_padding = {1, 0, -2}}, false},
+        {2, 4, 16, {16, 32}, {8, 8}, {.stride = {8, 8}, .workspace_limit = 1}, false},
+        {2, 24, 3, {3, 4}, {4, 4}, {.stride = {2, 2}, .padding = {1, 1}}, true},
+    };
+    gpa_array *arrays[PARTS];
+
+    for (size_t i = 0; i < (sampled(context) ? 2 : 4 * COUNT(layers)); i++) {
+        const layer *l = &layers[sampled(context) ? i : i / 4];
+        for (part p = 0; p < PARTS; p++)
+            arrays[p] = array_of(context, l, p, i / 2 % 2 ? GPA_BFLOAT16 : GPA_FLOAT16, i % 2);
+        check_result(l, WEIGHT, run_pass(l, WEIGHT, arrays));
+        part images = l->transposed ? INPUT : OUTPUT;
+        check_result(l, images, run_pass(l, images, arrays));
+    }
+}
+
 static void shapes_may_have_the_channels_last(gpa_context *context)
 {
     layer layers[] = {dense[1], dense[3], dense[10], grouped[3], transposed[1]};
@@ -257,6 +280,7 @@ int main(int argc, char **argv)
         TEST(grouped_layers_match_the_plain_loop),
         TEST(transposed_layers_match_the_plain_loop),
         TEST(every_float_dtype_is_kept),
+        TEST(first_layers_in_16_bits_match_the_plain_loop),
         TEST(shapes_may_have_the_channels_last),
         TEST(pieces_of_any_size_give_the_whole_result),
         TEST(opting_in_keeps_the_values),

@@ -84,13 +84,17 @@ static bool products_beat_vendor(const gpi_conv_pass *pass)
 {
     const gpi_conv_problem *p = &pass->problem;
 
-    return p->dtype == GPA_FLOAT32 && p->result != GPI_CONV_Y && p->flags == 0 && p->groups == 1 &&
+    return p->dtype == GPA_FLOAT32 && p->result != GPI_CONV_Y &&
+           !(p->flags & (GPA_CONV_TF32 | GPA_CONV_NONDETERMINISTIC)) && p->groups == 1 &&
            (p->axes[0].stride > 1 || p->axes[1].stride > 1 || p->axes[2].stride > 1) &&
            !has_small_groups(pass) && gpi_vendor_find(pass->context, GPI_ROLE_BLAS)->module;
 }
 
 static gpa_array *run_pass(const gpi_conv_pass *pass)
 {
+    if (gpi_conv_is_stem(pass))
+        return gpi_conv_stem(pass);
+
     bool declined = true;
     gpa_array *result = products_beat_vendor(pass) ? NULL : gpi_conv_by_vendor(pass, &declined);
 

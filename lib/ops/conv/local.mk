@@ -9,4 +9,5 @@ libgpuarray_la_SOURCES += \
 	lib/ops/conv/slide.c lib/ops/conv/slide.h \
 	lib/ops/conv/slide_device.c \
 	lib/ops/conv/slide_host.c \
+	lib/ops/conv/stem.c \
 	lib/ops/conv/vendor.c

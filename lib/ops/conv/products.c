@@ -28,11 +28,6 @@ static gpa_dtype wide_of(const gpi_conv_problem *p)
     return gpi_dtypes[p->dtype].computed;
 }
 
-static int64_t size_along_axes(const gpi_conv_problem *p, gpi_conv_tensor tensor)
-{
-    return p->axes[0].length[tensor] * p->axes[1].length[tensor] * p->axes[2].length[tensor];
-}
-
 /* Whether x is its own columns. */
 static bool is_pointwise(const gpi_conv_problem *p)
 {
@@ -54,7 +49,8 @@ static gpa_array *as_matrices(const gpi_conv_pass *piece, gpi_conv_tensor tensor
     const gpi_conv_problem *p = &piece->problem;
     gpa_auto gpa_array *images = channels_before_batch(piece, tensor);
 
-    return gpa_reshape(images, GPA_SHAPE(p->groups, -1, p->batch * size_along_axes(p, tensor)));
+    return gpa_reshape(images,
+                       GPA_SHAPE(p->groups, -1, p->batch * gpi_conv_size_along_axes(p, tensor)));
 }
 
 /* `images = a @ b`. */
@@ -79,8 +75,8 @@ static gpa_array *new_columns(const gpi_conv_pass *piece)
     gpi_geometry geometry;
 
     gpi_dense_geometry(&geometry,
-                       GPA_SHAPE(p->groups, p->inputs * size_along_axes(p, GPI_CONV_W),
-                                 p->batch * size_along_axes(p, GPI_CONV_Y)),
+                       GPA_SHAPE(p->groups, p->inputs * gpi_conv_size_along_axes(p, GPI_CONV_W),
+                                 p->batch * gpi_conv_size_along_axes(p, GPI_CONV_Y)),
                        p->channels_last && p->inputs >= LEAST_RUN ? channels_last : NULL);
     return gpi_allocate(piece->context, wide_of(p), &geometry);
 }
@@ -156,7 +152,7 @@ static gpa_status run_box(const gpi_conv_pass *pass, gpa_array *filters, const i
 static int64_t places_in_piece(const gpi_conv_pass *pass)
 {
     const gpi_conv_problem *p = &pass->problem;
-    int64_t bytes = p->groups * (p->inputs * size_along_axes(p, GPI_CONV_W) + p->outputs) *
+    int64_t bytes = p->groups * (p->inputs * gpi_conv_size_along_axes(p, GPI_CONV_W) + p->outputs) *
                     gpi_itemsize(wide_of(p));
     int64_t allowed = gpi_conv_pieces_in_scratch(p, bytes);
     int64_t cached =
@@ -209,7 +205,9 @@ gpa_array *gpi_conv_by_products(const gpi_conv_pass *given)
     if (!w)
         return NULL;
     gpi_dense_geometry(
-        &stack, GPA_SHAPE(p->groups, p->outputs, p->inputs * size_along_axes(p, GPI_CONV_W)), NULL);
+        &stack,
+        GPA_SHAPE(p->groups, p->outputs, p->inputs * gpi_conv_size_along_axes(p, GPI_CONV_W)),
+        NULL);
     stack.offset = w->offset;
     gpa_auto gpa_array *filters = gpi_array_view(w, &stack);
     return filters && run_boxes(&pass, filters) == GPA_OK ? gpa_retain(result) : NULL;

@@ -22,7 +22,8 @@ static slide_layout layout_of_images(const gpa_array *x, int64_t channels, bool 
     };
 }
 
-static slide_arguments arguments_of(const gpi_conv_problem *p, const gpa_array *x)
+slide_arguments gpi_slide_arguments(const gpi_conv_problem *p, const gpa_array *x,
+                                    const gpa_array *y)
 {
     slide_arguments a = {p->batch,
                          p->groups,
@@ -37,6 +38,8 @@ static slide_arguments arguments_of(const gpi_conv_problem *p, const gpa_array *
                                  axis->length[GPI_CONV_Y], axis->stride,
                                  axis->dilation,           axis->padding};
     }
+    if (y)
+        a.y = layout_of_images(y, p->outputs, false);
     return a;
 }
 
@@ -53,7 +56,7 @@ gpa_status gpi_conv_slide_columns(const gpi_conv_pass *pass, int kind, gpa_array
 {
     const gpi_conv_problem *p = &pass->problem;
     gpa_array *x = pass->tensors[GPI_CONV_X];
-    slide_arguments a = arguments_of(p, x);
+    slide_arguments a = gpi_slide_arguments(p, x, NULL);
     int64_t tap = columns->strides[1] * (p->channels_last ? p->inputs : 1);
 
     a.outputs = 1;
@@ -125,12 +128,9 @@ static gpa_array *weights_for(const gpi_conv_pass *pass, slide_arguments *a, gpa
 
 static gpa_array *images_for(const gpi_conv_pass *pass, gpi_conv_tensor tensor, gpa_dtype dtype)
 {
-    gpi_geometry geometry;
-
-    if (tensor != pass->problem.result)
-        return gpi_consume_cast(gpa_retain(pass->tensors[tensor]), dtype);
-    gpi_conv_geometry(&pass->problem, tensor, &geometry);
-    return gpi_allocate(pass->context, dtype, &geometry);
+    return tensor == pass->problem.result
+               ? gpi_conv_allocate(pass, tensor, dtype)
+               : gpi_consume_cast(gpa_retain(pass->tensors[tensor]), dtype);
 }
 
 gpa_array *gpi_conv_directly(const gpi_conv_pass *pass)
@@ -142,8 +142,7 @@ gpa_array *gpi_conv_directly(const gpi_conv_pass *pass)
     gpa_auto gpa_array *y = x ? images_for(pass, GPI_CONV_Y, dtype) : NULL;
     if (!y)
         return NULL;
-    slide_arguments a = arguments_of(p, x);
-    a.y = layout_of_images(y, p->outputs, false);
+    slide_arguments a = gpi_slide_arguments(p, x, y);
     if (p->result == GPI_CONV_W)
         return slide_to_weights(pass, &a, x, y);
 

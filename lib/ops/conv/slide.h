@@ -6,6 +6,10 @@
 #include "kernels/slide_arguments.h"
 #include "ops/conv/pass.h"
 
+/* All but the layout of w and the sharing of work. `y` may be NULL. */
+slide_arguments gpi_slide_arguments(const gpi_conv_problem *p, const gpa_array *x,
+                                    const gpa_array *y);
+
 /* The columns of x are a stack, by group, of matrices with a row for each element of a filter, in
  * the order that those have in memory, and a column for each place of y. SLIDE_UNFOLD fills them,
  * and SLIDE_FOLD adds each of their elements to the one of x that it would be filled from. */

@@ -61,6 +61,7 @@ gpa_status gpi_slide_on_device(int kind, slide_arguments *a, gpa_array *const *a
 
     a->items = items_of(kind, a);
     gpi_include(&blueprint, gpi_embedded_slide_arguments_h);
+    gpi_include(&blueprint, gpi_embedded_slide_positions_h);
     gpi_include(&blueprint, gpi_embedded_slide_h);
     gpi_define(&blueprint, "KIND", "%d", kind);
     gpi_define(&blueprint, "T", "%s", gpi_dtypes[arrays[0]->dtype].type);

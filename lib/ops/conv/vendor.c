@@ -2,9 +2,6 @@
 #include "config.h"
 
 #include "array/borrow.h"
-#include "array/create.h"
-#include "array/defer.h"
-#include "array/view.h"
 #include "core/arith.h"
 #include "ops/conv/pass.h"
 
@@ -94,14 +91,6 @@ static gpa_status run_on(const gpi_conv_pass *pass, gpa_array *const *arrays)
     return status;
 }
 
-static gpa_array *allocate(const gpi_conv_pass *pass, gpi_conv_tensor tensor)
-{
-    gpi_geometry geometry;
-
-    gpi_conv_geometry(&pass->problem, tensor, &geometry);
-    return gpi_allocate(pass->context, pass->problem.dtype, &geometry);
-}
-
 static gpa_array *run_evenly_padded(const gpi_conv_pass *pass)
 {
     const gpi_conv_problem *p = &pass->problem;
@@ -109,46 +98,22 @@ static gpa_array *run_evenly_padded(const gpi_conv_pass *pass)
         gpi_conv_operand(pass, (p->result + 1) % GPI_CONV_TENSORS, p->dtype, GPI_CONV_ALIGNMENT);
     gpa_auto gpa_array *b =
         gpi_conv_operand(pass, (p->result + 2) % GPI_CONV_TENSORS, p->dtype, GPI_CONV_ALIGNMENT);
-    gpa_auto gpa_array *result = a && b ? allocate(pass, p->result) : NULL;
+    gpa_auto gpa_array *result = a && b ? gpi_conv_allocate(pass, p->result, p->dtype) : NULL;
 
     return result && run_on(pass, (gpa_array *[]){a, b, result}) == GPA_OK ? gpa_retain(result)
                                                                            : NULL;
 }
 
-/* The part of the x of `even` that the pass's own x is. */
-static gpa_array *original_part(const gpi_conv_pass *pass, const gpi_conv_pass *even,
-                                gpa_array *longer)
-{
-    gpi_geometry part;
-
-    if (!longer)
-        return NULL;
-    gpi_geometry_of(&part, longer);
-    for (int i = 0; i < GPA_CONV_MAX_AXES; i++) {
-        const gpi_conv_axis *a = &pass->problem.axes[i];
-        gpi_geometry_narrow(&part, 2 + i, a->padding - even->problem.axes[i].padding,
-                            a->length[GPI_CONV_X]);
-    }
-    return gpi_array_view(longer, &part);
-}
-
 /* Few algorithms pad the two ends differently, so `even` has an x with the difference in it. */
 static gpa_array *run_lengthened(const gpi_conv_pass *pass, gpi_conv_pass even)
 {
-    gpi_geometry geometry;
-
     if (pass->problem.result == GPI_CONV_X) {
         gpa_auto gpa_array *longer = run_evenly_padded(&even);
-        gpa_auto gpa_array *part = original_part(pass, &even, longer);
+        gpa_auto gpa_array *part = gpi_conv_original_part(pass, &even.problem, longer);
         return gpa_copy(part);
     }
-    gpi_conv_geometry(&even.problem, GPI_CONV_X, &geometry);
-    gpa_auto gpa_array *longer = gpi_conv_zeros(pass->context, pass->problem.dtype, &geometry);
-    gpa_auto gpa_array *part = original_part(pass, &even, longer);
-    if (!part || gpi_write(pass->operation, part, pass->tensors[GPI_CONV_X]) != GPA_OK)
-        return NULL;
-    even.tensors[GPI_CONV_X] = longer;
-    return run_evenly_padded(&even);
+    gpa_auto gpa_array *x = even.tensors[GPI_CONV_X] = gpi_conv_lengthened(pass, &even.problem);
+    return x ? run_evenly_padded(&even) : NULL;
 }
 
 gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass)
@@ -158,8 +123,7 @@ gpa_array *gpi_conv_by_vendor_only(const gpi_conv_pass *pass)
 
     for (gpi_conv_axis *a = even.problem.axes; a < even.problem.axes + GPA_CONV_MAX_AXES; a++) {
         /* The paddings at the far end that give y its length. */
-        int64_t least = (a->length[GPI_CONV_Y] - 1) * a->stride - a->length[GPI_CONV_X] +
-                        (a->length[GPI_CONV_W] - 1) * a->dilation + 1 - a->padding;
+        int64_t least = gpi_conv_reach(a) - a->length[GPI_CONV_X] - a->padding;
         int64_t most = least + a->stride - 1;
         int64_t difference = gpi_max(gpi_max(least - a->padding, a->padding - most), 0);
 
