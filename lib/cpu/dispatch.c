@@ -1,7 +1,6 @@
 /* Choosing the loops for this processor, and calling them. */
 #include "config.h"
 
-#include "core/arith.h"
 #include "cpu/cpu.h"
 #include "cpu/loops.h"
 
@@ -90,30 +89,4 @@ gpi_constant gpi_cpu_cast(gpi_constant value, gpa_dtype from, gpa_dtype to)
         from = gpi_op_result(op, from);
     }
     return value;
-}
-
-void gpi_cpu_copy(int size, int ndim, const int64_t *shape, void *to, const int64_t *to_strides,
-                  const void *from, const int64_t *from_strides)
-{
-    gpi_move_loop *move = gpi_mover(gpi_cpu_loops(), size);
-    int64_t index[GPA_MAX_DIMS] = {0}, to_offset = 0, from_offset = 0;
-    int last = ndim - 1;
-
-    if (ndim == 0) {
-        memcpy(to, from, (size_t)size);
-        return;
-    }
-    for (int64_t runs = gpi_product(last, shape); runs > 0; runs--) {
-        move(shape[last], (char *)to + to_offset, to_strides[last],
-             (const char *)from + from_offset, from_strides[last]);
-        for (int dim = last - 1; dim >= 0; dim--) {
-            bool carry = ++index[dim] == shape[dim];
-            int64_t steps = carry ? 1 - shape[dim] : 1;
-            to_offset += steps * to_strides[dim];
-            from_offset += steps * from_strides[dim];
-            if (!carry)
-                break;
-            index[dim] = 0;
-        }
-    }
 }

@@ -18,12 +18,13 @@ void gpi_cpu_check(int64_t count, int64_t *to, const int64_t *indices, int64_t l
     }
 }
 
-static inline __attribute__((always_inline)) void
-move(size_t size, int64_t count, char *to, const char *from, const int64_t *positions, bool gathers)
+static inline __attribute__((always_inline)) void move(int64_t size, int64_t count, char *to,
+                                                       const char *from, const int64_t *positions,
+                                                       bool gathers)
 {
-    for (size_t i = 0; i < (size_t)count; i++)
-        memcpy(to + size * (gathers ? i : (size_t)positions[i]),
-               from + size * (gathers ? (size_t)positions[i] : i), size);
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + size * (gathers ? i : positions[i]), from + size * (gathers ? positions[i] : i),
+               (size_t)size);
 }
 
 /* With a constant size, each copy is one instruction. */

@@ -4,6 +4,7 @@ libgpuarray_la_SOURCES += \
 	lib/cpu/dispatch.c \
 	lib/cpu/indexed.c lib/cpu/indexed.h \
 	lib/cpu/loops.h \
+	lib/cpu/move.c lib/cpu/move.h \
 	lib/cpu/program.c lib/cpu/program.h \
 	lib/cpu/reduce.c lib/cpu/reduce.h \
 	lib/cpu/run.c \

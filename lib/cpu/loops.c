@@ -14,10 +14,17 @@
 #define NARROW_LANES 8L
 #define LONGEST_RUN 1024
 
+/* A reduction asks for memory this many bytes ahead, which then arrives between its calls too. */
+#define LOOK_AHEAD 2048
+#define CACHE_LINE 64
+
 #ifdef __clang__
 #define INDEPENDENT
+#define UNROLL_VECTORS
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
+/* Fewer than any count of lanes, or GCC would unroll first and then fail to vectorize. */
+#define UNROLL_VECTORS _Pragma("GCC unroll 4")
 #endif
 
 /* `macro` if the cell holds code, which is in parentheses; a macro that gives nothing if it is NO.
@@ -135,29 +142,6 @@
     DEFINE_LOOP(op_##name, loop_##name, 2, u64, parameter, result, code)
 #include "core/ops.def"
 
-#define DEFINE_MOVE(size)                                                                          \
-    static void move##size(int64_t count, char *to, int64_t to_stride, const char *from,           \
-                           int64_t from_stride)                                                    \
-    {                                                                                              \
-        if (to_stride == (size) && from_stride == (size)) {                                        \
-            memmove(to, from, (size_t)count *(size));                                              \
-        } else if (to_stride == (size) && from_stride == 0) {                                      \
-            char value[size];                                                                      \
-            memcpy(value, from, size);                                                             \
-            for (int64_t i = 0; i < count; i++)                                                    \
-                memcpy(to + i * (size), value, size);                                              \
-        } else {                                                                                   \
-            for (int64_t i = 0; i < count; i++)                                                    \
-                memmove(to + i * to_stride, from + i * from_stride, size);                         \
-        }                                                                                          \
-    }
-
-DEFINE_MOVE(1)
-DEFINE_MOVE(2)
-DEFINE_MOVE(4)
-DEFINE_MOVE(8)
-DEFINE_MOVE(16)
-
 #ifdef GPI_VECTOR_BYTES
 /* A short tail is padded and goes through the same function, because the scalar one may round
  * differently, and an element's value must not depend on where it lies. */
@@ -213,7 +197,6 @@ const gpi_loops GPI_LOOPS = {
 #define STEP(name, ...) TABLE_ENTRY(GPI_OP_##name, loop_##name)
 #include "core/ops.def"
         },
-    .move = {move1, move2, move4, move8, move16},
 #ifdef GPI_VECTOR_BYTES
     .vector = {vector_loop_f32, vector_loop_f64},
     .vector_prefix = {GPI_VECTOR_BYTES == 64 ? "_ZGVeN16" : "_ZGVdN8",

@@ -11,6 +11,18 @@
 /* Reducing down columns merges a partial result for every tile, so its tiles are taller. */
 #define COLUMN_TILE_FACTOR 8
 
+/* A tile that needs no registers can be this much longer, which saves interpreting. */
+#define ONE_LOOP_FACTOR 8
+
+/* A table of offsets for each element costs more than lines this short, in tiles this small. One
+ * for each line costs less than tiles below this share of their usual size. */
+#define SHORTEST_LINE 16
+#define SMALLEST_TILE 64
+#define SMALL_SHARE 4
+
+/* Lines this long are worth a call each, to reduce them without copying them first. */
+#define SHORTEST_FOLDED_LINE 64
+
 /* A tile of a transposed map reads this many cache lines at a time. */
 #define TRANSPOSED_WIDTH 64
 
@@ -30,6 +42,32 @@ static void set_axis(gpi_axis *axis, const gpi_plan *plan, int first, int end)
         .first = first, .end = end, .length = gpi_product(end - first, plan->shape + first)};
 }
 
+/* A tile that stays within the last dimension needs no table of offsets, so it does if that leaves
+ * it at least `least` long. */
+static void cut_axis(gpi_axis *axis, const gpi_plan *plan, int64_t most, int64_t least)
+{
+    bool within = axis->end > axis->first && plan->shape[axis->end - 1] >= least;
+
+    axis->run = within ? plan->shape[axis->end - 1] : axis->length;
+    axis->step = gpi_min(axis->run, gpi_max(most, 1));
+    axis->tiles_in_run = gpi_ceil_div(axis->run, axis->step);
+    axis->tiles = axis->length / axis->run * axis->tiles_in_run;
+}
+
+/* Whether one loop goes straight from memory to memory, leaving the registers unused. */
+static bool is_one_loop(const gpi_plan *plan)
+{
+    int loops = 0;
+
+    for (int i = 0; i < plan->ninstructions; i++)
+        loops += plan->instructions[i].kind != GPI_LOAD;
+    for (int i = 0; i < plan->naccesses; i++)
+        if (plan->accesses[i].level == GPI_LEVEL_ELEMENT &&
+            gpi_access_stride(plan, &plan->accesses[i], plan->ndim - 1) != 1)
+            return false;
+    return loops <= 1 && !plan->columns;
+}
+
 static void choose_tiles(gpi_program *program, int widest)
 {
     const gpi_plan *plan = program->plan;
@@ -37,19 +75,21 @@ static void choose_tiles(gpi_program *program, int widest)
     gpi_axis *fast = plan->columns ? rows : elements, *slow = plan->columns ? elements : rows;
     int boundary = plan->reduces ? plan->nouter : plan->ndim - 1;
     int64_t points = REGISTER_BYTES / widest;
+    int64_t width = is_one_loop(plan) ? points * ONE_LOOP_FACTOR : points;
 
     set_axis(rows, plan, 0, boundary);
     set_axis(elements, plan, boundary, plan->ndim);
-    fast->step = plan->staged ? fast->length : gpi_min(fast->length, points);
     if (plan->columns) {
         points *= COLUMN_TILE_FACTOR;
     } else if (plan->ndim > 1 && gpi_plan_transposed_dim(plan) == plan->ndim - 2) {
-        fast->step = gpi_min(fast->length, TRANSPOSED_WIDTH);
+        width = TRANSPOSED_WIDTH;
         points = (int64_t)TRANSPOSED_WIDTH * TRANSPOSED_WIDTH;
     }
-    slow->step = gpi_min(slow->length, gpi_max(points / fast->step, 1));
-    rows->tiles = gpi_ceil_div(rows->length, rows->step);
-    elements->tiles = gpi_ceil_div(elements->length, elements->step);
+    if (plan->staged)
+        cut_axis(fast, plan, fast->length, fast->length);
+    else
+        cut_axis(fast, plan, width, gpi_max(SMALLEST_TILE / slow->length, SHORTEST_LINE));
+    cut_axis(slow, plan, points / fast->step, points / SMALL_SHARE / fast->step);
 
     program->splits =
         gpi_max(gpi_min(ENOUGH_TASKS / rows->tiles, elements->tiles / TILES_IN_SPLIT), 1);
@@ -101,6 +141,30 @@ static void find_direct_stores(gpi_program *program)
             plan->instructions[store->stored].kind == GPI_APPLY &&
             (!load || load->last_use <= store->stored))
             program->steps[store->stored].direct = (int16_t)i;
+    }
+}
+
+static bool is_even_in_tiles(const gpi_axis *axis, const gpi_plan *plan)
+{
+    return axis->run == plan->shape[axis->end - 1];
+}
+
+static void find_loads_in_lines(gpi_program *program)
+{
+    const gpi_plan *plan = program->plan;
+
+    if (!plan->columns || !is_even_in_tiles(&program->axes[GPI_ROWS], plan) ||
+        !is_even_in_tiles(&program->axes[GPI_ELEMENTS], plan) ||
+        program->axes[GPI_ROWS].step < SHORTEST_FOLDED_LINE)
+        return;
+    for (int i = 0; i < plan->ninstructions; i++) {
+        const gpi_instruction *instruction = &plan->instructions[i];
+        program->steps[i].in_lines =
+            instruction->kind == GPI_LOAD && instruction->level == GPI_LEVEL_ELEMENT &&
+            program->steps[i].last_use < plan->ninstructions &&
+            gpi_access_stride(plan, &plan->accesses[instruction->source], plan->nouter - 1) == 1;
+        for (int k = 0; instruction->kind != GPI_REDUCE && k < instruction->count; k++)
+            program->steps[instruction->argument[k]].in_lines = false;
     }
 }
 
@@ -157,6 +221,7 @@ void gpi_program_prepare(gpi_program *program, const gpi_plan *plan)
     choose_tiles(program, widest_element);
     find_last_uses(program);
     find_direct_stores(program);
+    find_loads_in_lines(program);
 
     size_t rows = (size_t)program->axes[GPI_ROWS].step,
            elements = (size_t)program->axes[GPI_ELEMENTS].step;

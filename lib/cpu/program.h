@@ -14,6 +14,8 @@
 typedef struct gpi_axis {
     int first, end; /* The plan's dimensions that it spans. */
     int64_t length;
+    int64_t run; /* No tile crosses a multiple of this: the length, or the last dimension's. */
+    int64_t tiles_in_run;
     int64_t step;  /* A tile's length along it. */
     int64_t tiles; /* How many of those cover it. */
 } gpi_axis;
@@ -29,6 +31,7 @@ typedef struct gpi_step {
     int16_t direct;    /* The store into whose memory it may be computed, or -1. */
     int16_t reduction; /* Its number among the row reductions. */
     bool must_copy;    /* A load whose memory is overwritten before it is last used. */
+    bool in_lines;     /* A load that reductions down columns read where it lies. */
 } gpi_step;
 
 typedef struct gpi_program {

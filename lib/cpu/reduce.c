@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* With this many, it is faster to search all the columns of a tile together. */
+#define MANY_COLUMNS 16
+
 typedef struct reduction {
     gpi_reducer reducer;
     gpa_dtype dtype;
@@ -58,9 +61,7 @@ static void merge(const reduction *r, int height)
         return;
     }
     combine(r, r->rows, later, earlier, later);
-    for (int64_t i = 0; i < r->rows; i++)
-        if (r->loops->locate(1, earlier + i * r->size, 1, later + i * r->size) != 0)
-            positions_of(r, earlier)[i] = positions_of(r, later)[i];
+    r->loops->update(r->rows, earlier, later, positions_of(r, earlier), positions_of(r, later));
     memcpy(earlier, later, (size_t)(r->rows * r->size));
 }
 
@@ -75,40 +76,74 @@ static void carry(const reduction *r, int64_t done)
         merge(r, height--);
 }
 
-/* Reduces `lines` runs of one value for each row by folding them in halves. */
+/* Reduces `lines` runs of one value for each row, `pitch` bytes apart, by folding them in halves.
+ */
 static void fold_down(const reduction *r, int64_t lines, char *result, const char *from,
-                      char *scratch)
+                      int64_t pitch, char *scratch)
 {
     int64_t line_bytes = r->rows * r->size;
 
-    for (; lines > 1; from = scratch) {
-        int64_t pairs = lines / 2;
+    if (lines == 1)
+        memcpy(result, from, (size_t)line_bytes);
+    for (; lines > 1; from = scratch, pitch = line_bytes) {
+        int64_t pairs = lines / 2, at_once = pitch == line_bytes ? pairs : 1;
+        char *to = lines == 2 ? result : scratch;
         lines -= pairs;
-        combine(r, pairs * r->rows, scratch, from, from + lines * line_bytes);
+        for (int64_t i = 0; i < pairs; i += at_once)
+            combine(r, at_once * r->rows, to + i * line_bytes, from + i * pitch,
+                    from + (lines + i) * pitch);
         if (lines > pairs)
-            memmove(scratch + pairs * line_bytes, from + pairs * line_bytes, (size_t)line_bytes);
+            memmove(to + pairs * line_bytes, from + pairs * pitch, (size_t)line_bytes);
     }
-    memcpy(result, from, (size_t)line_bytes);
+}
+
+/* Whether the earliest partial result of a row is as good as this later one. */
+static bool is_beaten(const reduction *r, int64_t row, const char *partial)
+{
+    gpi_constant best;
+
+    combine(r, 1, &best, r->stack + row * r->size, partial + row * r->size);
+    return r->loops->locate(1, r->stack + row * r->size, 1, &best) == 0;
+}
+
+/* Finds where in the tile the values of its partial result are. */
+static void find_positions(const reduction *r, const gpi_tile *tile, const char *from,
+                           int64_t pitch, char *partial)
+{
+    int64_t length = tile->count[GPI_ELEMENTS], start = tile->start[GPI_ELEMENTS];
+    int64_t *positions = positions_of(r, partial);
+    bool columns = r->program->plan->columns;
+
+    if (columns && r->rows >= MANY_COLUMNS) {
+        r->loops->locate_down(length, r->rows, from, pitch / r->size, partial, start, positions);
+        return;
+    }
+    for (int64_t i = 0; i < r->rows; i++) {
+        positions[i] = start;
+        if (partial == r->stack || !is_beaten(r, i, partial))
+            positions[i] += r->loops->locate(length, from + i * (columns ? 1 : length) * r->size,
+                                             columns ? pitch / r->size : 1, partial + i * r->size);
+    }
 }
 
 void gpi_reduce_tile(const gpi_tile *tile, int index, int64_t done)
 {
-    const gpi_plan *plan = tile->program->plan;
+    const gpi_program *program = tile->program;
     reduction r = reduction_of(tile, index);
-    const char *from = tile->values[plan->instructions[index].argument[0]];
+    int argument = program->plan->instructions[index].argument[0];
+    const char *from = tile->values[argument];
     char *partial = partial_at(&r, height_after(done));
-    int64_t length = tile->count[GPI_ELEMENTS];
+    int64_t length = tile->count[GPI_ELEMENTS], pitch = r.rows * r.size;
 
-    if (plan->columns)
-        fold_down(&r, length, partial, from, tile->scratch + tile->program->fold);
+    if (program->steps[argument].in_lines)
+        from = gpi_tile_lines(
+            tile, &program->plan->accesses[program->plan->instructions[argument].source], &pitch);
+    if (program->plan->columns)
+        fold_down(&r, length, partial, from, pitch, tile->scratch + program->fold);
     else
         r.loops->across[r.reducer](r.rows, length, partial, from);
-
-    int64_t row_skip = (plan->columns ? 1 : length) * r.size, stride = plan->columns ? r.rows : 1;
-    for (int64_t i = 0; gpi_gives_position(r.reducer) && i < r.rows; i++)
-        positions_of(&r, partial)[i] =
-            tile->start[GPI_ELEMENTS] +
-            r.loops->locate(length, from + i * row_skip, stride, partial + i * r.size);
+    if (gpi_gives_position(r.reducer))
+        find_positions(&r, tile, from, pitch, partial);
     carry(&r, done);
 }
 

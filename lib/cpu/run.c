@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "cpu/cpu.h"
 #include "cpu/indexed.h"
+#include "cpu/move.h"
 #include "cpu/reduce.h"
 #include "cpu/threads.h"
 
@@ -103,7 +104,8 @@ static void interpret(gpi_tile *tile, pass wanted, int64_t done)
             continue;
         switch ((gpi_instruction_kind)instruction->kind) {
         case GPI_LOAD:
-            load(tile, i, slot);
+            if (!tile->program->steps[i].in_lines)
+                load(tile, i, slot);
             break;
         case GPI_POSITION:
             gpi_tile_positions(tile, &plan->accesses[instruction->source], (int64_t *)slot);
@@ -163,8 +165,8 @@ static gpi_tile *tile_of(const run *r, int number)
 
         w->tile.values[i] = slot;
         if (instruction->kind == GPI_CONSTANT)
-            gpi_mover(program->loops, size)(points, slot, size,
-                                            (const char *)&plan->constants[instruction->source], 0);
+            gpi_move(size, 1, points, slot, (gpi_spacing){size, 0},
+                     &plan->constants[instruction->source], (gpi_spacing){0});
     }
     return &w->tile;
 }

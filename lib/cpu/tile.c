@@ -3,12 +3,11 @@
 #include "cpu/tile.h"
 
 #include "core/arith.h"
+#include "cpu/indexed.h"
+#include "cpu/move.h"
+#include "kernels/prelude_c.h"
 
 #include <string.h>
-
-/* Shorter runs than this, or ones that use one element of each cache line, are copied crosswise. */
-#define SHORT_RUN 8
-#define CACHE_LINE 64
 
 /* A register as `lines` runs of `length` elements, and where those are in memory. */
 typedef struct pattern {
@@ -21,12 +20,16 @@ static void fill_table(const gpi_plan *plan, const gpi_axis *axis, const int64_t
                        const int64_t *start, int64_t count, int64_t *table)
 {
     int64_t index[GPI_PLAN_DIMS], offset = 0;
+    int last = axis->end - 1;
 
     memcpy(index + axis->first, start + axis->first,
            (size_t)(axis->end - axis->first) * sizeof *index);
-    for (int64_t i = 0; i < count; i++) {
-        table[i] = offset;
-        for (int dim = axis->end - 1; dim >= axis->first; dim--) {
+    for (int64_t i = 0; i < count; index[last] = 0) {
+        int64_t run = gpi_min(plan->shape[last] - index[last], count - i), stride = strides[last];
+        for (int64_t j = 0; j < run; j++)
+            table[i++] = offset + j * stride;
+        offset -= index[last] * stride;
+        for (int dim = last - 1; dim >= axis->first; dim--) {
             offset += strides[dim];
             if (++index[dim] < plan->shape[dim])
                 break;
@@ -50,7 +53,9 @@ void gpi_tile_move(gpi_tile *tile, int axis_number, int64_t index)
     const gpi_program *program = tile->program;
     const gpi_plan *plan = program->plan;
     const gpi_axis *axis = &program->axes[axis_number];
-    int64_t start = index * axis->step, count = gpi_min(axis->step, axis->length - start);
+    int64_t within = index % axis->tiles_in_run * axis->step;
+    int64_t start = index / axis->tiles_in_run * axis->run + within;
+    int64_t count = gpi_min(axis->step, axis->run - within);
     int64_t coordinates[GPI_PLAN_DIMS], rest = start;
     int64_t *tables = (int64_t *)(tile->scratch + program->tables) +
                       (axis_number == GPI_ROWS ? 0 : plan->nlayouts * program->axes[GPI_ROWS].step);
@@ -78,7 +83,7 @@ void gpi_tile_move(gpi_tile *tile, int axis_number, int64_t index)
     }
 }
 
-static pattern make_pattern(const gpi_tile *tile, gpi_offsets rows, gpi_offsets elements)
+FN pattern make_pattern(const gpi_tile *tile, gpi_offsets rows, gpi_offsets elements)
 {
     int64_t nrows = tile->count[GPI_ROWS], nelements = tile->count[GPI_ELEMENTS];
 
@@ -87,7 +92,7 @@ static pattern make_pattern(const gpi_tile *tile, gpi_offsets rows, gpi_offsets 
     return (pattern){nrows, nelements, rows, elements, rows.base + elements.base};
 }
 
-static pattern pattern_of(const gpi_tile *tile, const gpi_access *access)
+FN pattern pattern_of(const gpi_tile *tile, const gpi_access *access)
 {
     gpi_offsets rows = tile->offsets[GPI_ROWS][access->layout];
     pattern p = access->level == GPI_LEVEL_ROW
@@ -119,54 +124,54 @@ char *gpi_tile_dense(const gpi_tile *tile, const gpi_access *access)
     return dense ? (char *)access->memory + p.base * gpi_itemsize(access->dtype) : NULL;
 }
 
-/* Copies between a register and the memory that the pattern describes, in runs as long as it has.
- */
-static void transfer(const gpi_tile *tile, pattern p, int size, char *reg, char *memory,
-                     bool storing)
+const char *gpi_tile_lines(const gpi_tile *tile, const gpi_access *access, int64_t *pitch)
 {
-    gpi_move_loop *move = gpi_mover(tile->program->loops, size);
-    int64_t runs = p.lines, run = p.length, reg_stride = size, reg_skip = p.length * size;
-    const gpi_offsets *along = &p.fast, *between = &p.slow;
-    bool scattered = gpi_abs(p.fast.stride) * size >= CACHE_LINE &&
-                     gpi_abs(p.slow.stride) < gpi_abs(p.fast.stride);
+    pattern p = pattern_of(tile, access);
+    int size = gpi_itemsize(access->dtype);
 
+    *pitch = p.slow.stride * size;
+    return (const char *)access->memory + p.base * size;
+}
+
+/* Copies between a register and the memory that the pattern describes, in blocks as large as it
+ * has. */
+static void transfer(pattern p, int size, char *reg, char *memory, bool storing)
+{
     if (is_one_run(&p)) {
-        run *= runs;
-        runs = 1;
-    } else if (!p.slow.table && p.lines > 1 &&
-               (p.fast.table || p.length < SHORT_RUN || scattered)) {
-        runs = p.length, run = p.lines;
-        reg_stride = p.length * size, reg_skip = size;
-        along = &p.slow, between = &p.fast;
+        p.length *= p.lines;
+        p.lines = 1;
     }
-    int64_t pieces = along->table ? run : 1, piece = along->table ? 1 : run;
-    for (int64_t i = 0; i < runs; i++) {
-        for (int64_t j = 0; j < pieces; j++) {
-            char *here = reg + i * reg_skip + j * reg_stride;
-            char *there = memory + (p.base + offset_at(between, i) + offset_at(along, j)) * size;
-            if (storing)
-                move(piece, there, along->stride * size, here, reg_stride);
-            else
-                move(piece, here, reg_stride, there, along->stride * size);
-        }
+    int64_t lines = p.slow.table || p.fast.table ? 1 : p.lines;
+    gpi_spacing dense = {size, p.length * size},
+                spaced = {p.fast.stride * size, p.slow.stride * size};
+
+    for (int64_t i = 0; i < p.lines; i += lines, reg += dense.pitch) {
+        char *line = memory + (p.base + offset_at(&p.slow, i)) * size;
+        if (p.fast.table && storing)
+            gpi_cpu_scatter(size, p.length, line, p.fast.table, reg);
+        else if (p.fast.table)
+            gpi_cpu_gather(size, p.length, reg, line, p.fast.table);
+        else if (storing)
+            gpi_move(size, lines, p.length, line, spaced, reg, dense);
+        else
+            gpi_move(size, lines, p.length, reg, dense, line, spaced);
     }
 }
 
 void gpi_tile_load(const gpi_tile *tile, const gpi_access *access, void *to)
 {
-    transfer(tile, pattern_of(tile, access), gpi_itemsize(access->dtype), to, access->memory,
-             false);
+    transfer(pattern_of(tile, access), gpi_itemsize(access->dtype), to, access->memory, false);
 }
 
 void gpi_tile_store(const gpi_tile *tile, const gpi_access *access, const void *from)
 {
-    transfer(tile, pattern_of(tile, access), gpi_itemsize(access->dtype), (char *)from,
-             access->memory, true);
+    transfer(pattern_of(tile, access), gpi_itemsize(access->dtype), (char *)from, access->memory,
+             true);
 }
 
 void gpi_tile_spread(const gpi_tile *tile, int size, void *to, const void *from)
 {
-    transfer(tile, make_pattern(tile, (gpi_offsets){.stride = 1}, (gpi_offsets){0}), size, to,
+    transfer(make_pattern(tile, (gpi_offsets){.stride = 1}, (gpi_offsets){0}), size, to,
              (char *)from, false);
 }
 

@@ -29,6 +29,9 @@ static inline int64_t gpi_tile_points(const gpi_tile *tile, gpi_level level)
 /* The access's memory if it is laid out like a register; else NULL. */
 char *gpi_tile_dense(const gpi_tile *tile, const gpi_access *access);
 
+/* The first line of a load that is `in_lines`. `pitch` gets the bytes from one line to the next. */
+const char *gpi_tile_lines(const gpi_tile *tile, const gpi_access *access, int64_t *pitch);
+
 void gpi_tile_load(const gpi_tile *tile, const gpi_access *access, void *to);
 void gpi_tile_store(const gpi_tile *tile, const gpi_access *access, const void *from);
 void gpi_tile_positions(const gpi_tile *tile, const gpi_access *access, int64_t *to);

@@ -11,20 +11,21 @@
 #define STEP(...)
 #include "core/ops.def"
 
-/* Sums `lanes` interleaved runs, which vectorizes without reordering anything, and then folds them
- * in halves. */
+/* lanes_*() sums `lanes` interleaved runs of equal length, which vectorizes without reordering
+ * anything, and then folds them in halves. */
 #define DEFINE_ACROSS(name)                                                                        \
     FN T F(lanes_##name)(const T *from, int64_t length, const int lanes)                           \
     {                                                                                              \
         T lane[WIDE_LANES];                                                                        \
-        int64_t done = lanes;                                                                      \
-        for (int j = 0; j < lanes; j++)                                                            \
-            lane[j] = from[j];                                                                     \
-        for (; done + lanes <= length; done += lanes)                                              \
+        memcpy(lane, from, lanes * sizeof(T));                                                     \
+        for (int64_t done = lanes; done < length; done += lanes) {                                 \
+            UNROLL                                                                                 \
+            for (size_t at = 0; lanes == WIDE_LANES && at < sizeof lane; at += CACHE_LINE)         \
+                __builtin_prefetch((const char *)(from + done) + LOOK_AHEAD + at);                 \
+            UNROLL_VECTORS                                                                         \
             for (int j = 0; j < lanes; j++)                                                        \
                 lane[j] = COMBINE(name, lane[j], from[done + j]);                                  \
-        for (int j = 0; j < length - done; j++)                                                    \
-            lane[j] = COMBINE(name, lane[j], from[done + j]);                                      \
+        }                                                                                          \
         UNROLL                                                                                     \
         for (int half = lanes / 2; half > 0; half /= 2)                                            \
             for (int j = 0; j < half; j++)                                                         \
@@ -32,26 +33,34 @@
         return lane[0];                                                                            \
     }                                                                                              \
                                                                                                    \
+    FN T F(few_##name)(const T *from, int64_t length)                                              \
+    {                                                                                              \
+        int64_t done = length < NARROW_LANES ? 1 : length & -NARROW_LANES;                         \
+        T total = length < NARROW_LANES ? from[0] : F(lanes_##name)(from, done, NARROW_LANES);     \
+        for (; done < length; done++)                                                              \
+            total = COMBINE(name, total, from[done]);                                              \
+        return total;                                                                              \
+    }                                                                                              \
+                                                                                                   \
+    static T F(many_##name)(const T *from, int64_t length)                                         \
+    {                                                                                              \
+        int64_t first = (length > LONGEST_RUN ? length / 2 : length) & -(int64_t)WIDE_LANES;       \
+        if (first == 0)                                                                            \
+            return F(few_##name)(from, length);                                                    \
+        T total = length > LONGEST_RUN ? F(many_##name)(from, first)                               \
+                                       : F(lanes_##name)(from, first, WIDE_LANES);                 \
+        if (first == length)                                                                       \
+            return total;                                                                          \
+        T rest = F(many_##name)(from + first, length - first);                                     \
+        return COMBINE(name, total, rest);                                                         \
+    }                                                                                              \
+                                                                                                   \
     static void F(across_##name)(int64_t rows, int64_t length, void *result, const void *source)   \
     {                                                                                              \
         const T *from = source;                                                                    \
-        for (T *to = result; rows > 0; rows--, from += length, to++) {                             \
-            if (length > LONGEST_RUN) {                                                            \
-                T halves[2];                                                                       \
-                F(across_##name)(1, length / 2, &halves[0], from);                                 \
-                F(across_##name)(1, length - length / 2, &halves[1], from + length / 2);           \
-                *to = COMBINE(name, halves[0], halves[1]);                                         \
-            } else if (length >= WIDE_LANES) {                                                     \
-                *to = F(lanes_##name)(from, length, WIDE_LANES);                                   \
-            } else if (length >= 2 * NARROW_LANES) {                                               \
-                *to = F(lanes_##name)(from, length, NARROW_LANES);                                 \
-            } else {                                                                               \
-                T total = from[0];                                                                 \
-                for (int j = 1; j < length; j++)                                                   \
-                    total = COMBINE(name, total, from[j]);                                         \
-                *to = total;                                                                       \
-            }                                                                                      \
-        }                                                                                          \
+        for (T *to = result; rows > 0; rows--, from += length, to++)                               \
+            *to =                                                                                  \
+                length < WIDE_LANES ? F(few_##name)(from, length) : F(many_##name)(from, length);  \
     }
 
 DEFINE_ACROSS(add)
@@ -73,14 +82,43 @@ static int64_t F(locate)(int64_t count, const void *source, int64_t stride, cons
     /* A loop with no early exit vectorizes, so whole groups are ruled out first. */
     for (; stride == 1 && i + WIDE_LANES <= count; i += WIDE_LANES) {
         int found = 0;
+        UNROLL_VECTORS
         for (int j = 0; j < WIDE_LANES; j++)
             found |= F(same)(from[i + j], wanted);
-        if (found)
-            break;
+        if (!found)
+            continue;
+        int first = WIDE_LANES;
+        for (int j = 0; j < WIDE_LANES; j++) {
+            int here = F(same)(from[i + j], wanted) ? j : WIDE_LANES;
+            first = here < first ? here : first;
+        }
+        return i + first;
     }
     while (i < count && !F(same)(from[i * stride], wanted))
         i++;
     return i;
+}
+
+static void F(locate_down)(int64_t lines, int64_t count, const void *source, int64_t pitch,
+                           const void *values, int64_t start, int64_t *restrict positions)
+{
+    const T *wanted = values;
+
+    while (lines-- > 0) {
+        const T *from = (const T *)source + lines * pitch;
+        for (int64_t j = 0; j < count; j++)
+            positions[j] ^=
+                (positions[j] ^ (start + lines)) & -(int64_t)F(same)(from[j], wanted[j]);
+    }
+}
+
+static void F(update)(int64_t count, const void *before, const void *after,
+                      int64_t *restrict positions, const int64_t *later)
+{
+    for (int64_t j = 0; j < count; j++) {
+        int64_t kept = -(int64_t)F(same)(((const T *)before)[j], ((const T *)after)[j]);
+        positions[j] = (positions[j] & kept) | (later[j] & ~kept);
+    }
 }
 
 static const gpi_type_loops F(loops) = {
@@ -102,4 +140,6 @@ static const gpi_type_loops F(loops) = {
             [GPI_REDUCE_ARGMAX] = F(across_maximum),
         },
     .locate = F(locate),
+    .locate_down = F(locate_down),
+    .update = F(update),
 };

@@ -207,6 +207,32 @@ static void complex_infinities_behave_as_in_numpy(gpa_context *context)
     models_free();
 }
 
+/* Lines on both sides of the lengths at which the CPU copies, repeats and transposes them in other
+ * ways, for each size of element. */
+static void operands_of_any_layout_and_line_length_meet(gpa_context *context)
+{
+    static const gpa_dtype kinds[] = {GPA_INT8, GPA_INT16, GPA_FLOAT32, GPA_INT64, GPA_COMPLEX128};
+    static const int64_t shapes[][2] = {{5, 3}, {3, 4}, {7, 5}, {6, 17}, {67, 70}, {2, 301}};
+    dice d = {1};
+
+    for (int i = 0; i < COUNT_OF(kinds) * COUNT_OF(shapes) * LAYOUT_COUNT; i++) {
+        gpa_dtype dtype = kinds[i % COUNT_OF(kinds)];
+        const int64_t *shape = shapes[i / COUNT_OF(kinds) % COUNT_OF(shapes)];
+        layout how = (layout)(i / COUNT_OF(kinds) / COUNT_OF(shapes));
+        if (!sampled(context, i, 70, 7) || !supports(context, dtype))
+            continue;
+        model pair[2] = {small_numbers(&d, dtype, 60, 2, shape)};
+        for (int axis = 0; axis <= 2; axis++) {
+            pair[1] = small_numbers(&d, dtype, 60,
+                                    GPA_SHAPE(axis == 0 ? 1 : shape[0], axis == 1 ? 1 : shape[1]));
+            gpa_auto gpa_array *a = upload(context, pair[0]), *b = upload_as(context, pair[1], how);
+            gpa_auto gpa_array *sum = gpa_add(a, b);
+            check_operation(OP_add, pair, sum);
+        }
+        models_free();
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const test tests[] = {
@@ -226,6 +252,7 @@ int main(int argc, char **argv)
         TEST(integer_powers_keep_every_digit),
         TEST(empty_arrays_broadcast_but_have_no_maximum),
         TEST(complex_infinities_behave_as_in_numpy),
+        TEST(operands_of_any_layout_and_line_length_meet),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

@@ -88,6 +88,35 @@ static void reduces_long_axes_that_are_strided(gpa_context *context)
                                   GPA_FLOAT32, order, GPA_SHAPE(260, 772));
 }
 
+/* The CPU cuts its tiles at the ends of a last axis that is long enough, and else uses tables. */
+static void reduces_padded_blocks_along_any_axes(gpa_context *context)
+{
+    static const int64_t shapes[][3] = {{3, 5, 1100}, {9, 21, 70}, {4, 300, 17}, {30, 40, 5}};
+    for (int i = 0; i < COUNT_OF(shapes); i++)
+        for (unsigned axes = 1; axes <= 7; axes++)
+            for (int k = 0; k < 2; k++)
+                if (sampled(context, (i * 8 + axes) * 2 + k, 14, 1))
+                    try_reduction(context, (reduction){.kind = probes[k].kind, .axes = axes},
+                                  GPA_FLOAT32, INSET, 3, shapes[i]);
+}
+
+/* Ties, or NaNs, start at a different place in each row and recur in later blocks. */
+static void positions_are_the_first_in_long_rows_and_columns(gpa_context *context)
+{
+    const int64_t rows = 70, length = 9000, again = 1100;
+    model values = model_new(GPA_FLOAT32, GPA_SHAPE(rows, length));
+
+    for (int64_t row = 0; row < rows; row++) {
+        model_set(&values, row * length + row, 1);
+        for (int64_t i = row * 127 + 1; i < length; i += again)
+            model_set(&values, row * length + i, row % 3 ? 2 : NAN);
+    }
+    for (layout order = ROW_MAJOR; order <= COLUMN_MAJOR; order++)
+        check_reduction((reduction){.kind = ARGMAX, .axes = 2},
+                        keep(upload_as(context, values, order)), values, layout_names[order]);
+    models_free();
+}
+
 int main(int argc, char **argv)
 {
     static const test tests[] = {
@@ -98,6 +127,8 @@ int main(int argc, char **argv)
         TEST(reduces_a_middle_axis),
         TEST(reduces_the_axes_around_a_middle_one),
         TEST(reduces_long_axes_that_are_strided),
+        TEST(reduces_padded_blocks_along_any_axes),
+        TEST(positions_are_the_first_in_long_rows_and_columns),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }
