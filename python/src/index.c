@@ -36,10 +36,14 @@ static bool to_item(PyObject *object, gpa_context *context, gpa_index *item)
     return true;
 }
 
+static PyObject *item_of(PyObject *key, int i)
+{
+    return PyTuple_Check(key) ? PyTuple_GetItem(key, i) : key;
+}
+
 bool gpy_to_index(PyObject *key, gpa_context *context, gpy_index *index)
 {
-    bool several = PyTuple_Check(key);
-    Py_ssize_t count = several ? PyTuple_Size(key) : 1;
+    Py_ssize_t count = PyTuple_Check(key) ? PyTuple_Size(key) : 1;
 
     index->count = 0;
     if (count > GPY_MAX_INDEX_ITEMS) {
@@ -47,8 +51,7 @@ bool gpy_to_index(PyObject *key, gpa_context *context, gpy_index *index)
         return false;
     }
     for (; index->count < count; index->count++) {
-        PyObject *object = several ? PyTuple_GetItem(key, index->count) : key;
-        if (!to_item(object, context, &index->items[index->count])) {
+        if (!to_item(item_of(key, index->count), context, &index->items[index->count])) {
             gpy_clear_index(index);
             return false;
         }
@@ -70,12 +73,51 @@ static bool has(const gpy_index *index, gpa_index_kind kind)
     return false;
 }
 
+static bool is_integer_scalar(PyObject *object)
+{
+    return gpy_is_array(object) && ((gpy_array *)object)->scalar &&
+           gpa_isdtype(gpa_dtype_of(gpy_handle(object)), GPA_KIND_INTEGRAL);
+}
+
+/* Whether NumPy, to which its scalars are integers, would give a view. */
+static bool selects_view(PyObject *key, const gpy_index *index, int ndim)
+{
+    int fixed = 0;
+
+    for (int i = 0; i < index->count; i++) {
+        gpa_index_kind kind = index->items[i].kind;
+        if (kind == GPA_INDEX_ARRAY && !is_integer_scalar(item_of(key, i)))
+            return false;
+        fixed += kind == GPA_INDEX_ARRAY || PyIndex_Check(item_of(key, i));
+    }
+    return fixed < ndim || fixed < index->count;
+}
+
+/* A view needs its offset now, so this waits for the scalars. One element, or a copy, does not. */
+static bool read_scalars(PyObject *key, gpa_array *x, gpy_index *index)
+{
+    if (!has(index, GPA_INDEX_ARRAY) || !selects_view(key, index, gpa_ndim(x)))
+        return true;
+    for (int i = 0; i < index->count; i++) {
+        if (index->items[i].kind != GPA_INDEX_ARRAY)
+            continue;
+        gpa_array *scalar = index->items[i].array;
+        gpy_auto PyObject *number = gpy_item(item_of(key, i));
+        if (!number || !to_item(number, gpa_context_of(x), &index->items[i])) {
+            gpy_clear_index(index);
+            return false;
+        }
+        gpa_release(scalar);
+    }
+    return true;
+}
+
 PyObject *gpy_getitem(PyObject *self, PyObject *key)
 {
     gpa_array *x = gpy_handle(self), *result = NULL;
     gpy_index index;
 
-    if (!gpy_to_index(key, gpa_context_of(x), &index))
+    if (!gpy_to_index(key, gpa_context_of(x), &index) || !read_scalars(key, x, &index))
         return NULL;
     if (has(&index, GPA_INDEX_ARRAY))
         GPY_UNLOCKED(result = gpa_getitem(x, index.count, index.items));
