@@ -72,7 +72,7 @@ def real(val: ArrayLike) -> ndarray:
 def imag(val: ArrayLike) -> ndarray:
     """A view of the imaginary parts; for a real array, zeros that cannot be written."""
     x = asarray(val)
-    if _is_complex(x):
+    if _is_complex(x) or x._is_scalar:
         return _part(x, 1)
     return _core.broadcast_to(_core.full(x.device, x.dtype, (), False), x.shape)
 

@@ -76,7 +76,7 @@ class Methods(_core.Array):
     def conjugate(self, out: ndarray | None = None, /) -> ndarray:
         """The complex conjugate; of a real array, a view."""
         if self.dtype.kind != "c" and out is None:
-            return self[...]
+            return self[()] if self._is_scalar else self[...]
         return _operations.conjugate(self, out=out)
 
     conj = conjugate

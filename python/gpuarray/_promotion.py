@@ -100,7 +100,8 @@ def astype(
     x: ndarray, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None
 ) -> ndarray:
     """`x` cast to `dtype`. With `copy=False` it is `x` itself if nothing changes."""
-    return asarray(x, as_dtype(dtype), device=device, copy=copy or None)
+    result = asarray(x, as_dtype(dtype), device=device, copy=copy or None)
+    return result[()] if result is not x and is_array(x) and x._is_scalar else result
 
 
 def isdtype(dtype: DTypeLike, kind: DTypeLike | str | tuple[DTypeLike | str, ...]) -> bool:

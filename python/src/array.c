@@ -52,9 +52,14 @@ static PyObject *with_base(PyObject *view, PyObject *parent)
     return view;
 }
 
+/* Nothing changes a NumPy scalar, so what could write to one gets a copy. */
 PyObject *gpy_wrap_view(gpa_array *handle, PyObject *parent)
 {
-    return with_base(gpy_wrap(handle), parent);
+    if (!handle || !((gpy_array *)parent)->scalar || !gpa_is_writable(handle) ||
+        !gpa_shares_storage(handle, gpy_handle(parent)))
+        return with_base(gpy_wrap(handle), parent);
+    GPY_UNLOCKED(gpa_replace(&handle, gpa_copy(handle)));
+    return gpy_wrap_value(handle);
 }
 
 /* Array(x): a view of all of `x`, as an instance of a subclass. */

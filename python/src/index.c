@@ -125,11 +125,12 @@ PyObject *gpy_getitem(PyObject *self, PyObject *key)
         result = gpa_slice(x, index.count, index.items);
     bool element = gpa_ndim(result) == 0 && !has(&index, GPA_INDEX_ELLIPSIS);
     gpy_clear_index(&index);
-    if (!element)
+    if (!element && !((gpy_array *)self)->scalar)
         return gpy_wrap_view(result, self);
     /* As NumPy's scalar is, one element is a copy: `a[0], a[1] = a[1], a[0]` has to swap. */
-    GPY_UNLOCKED(gpa_replace(&result, gpa_copy(result)));
-    return gpy_wrap_value(result);
+    if (result)
+        GPY_UNLOCKED(gpa_replace(&result, gpa_copy(result)));
+    return element ? gpy_wrap_value(result) : gpy_wrap(result);
 }
 
 /* NumPy converts a Python number as int() or float() would, where an array is just cast. */

@@ -32,3 +32,37 @@ def test_an_element_at_scalar_indices_does_not_wait():
     element = m[0, outside]
     with pytest.raises(IndexError):
         float(element)
+
+
+@sweep
+@pytest.mark.parametrize(
+    "source",
+    [
+        "s.T",
+        "s.squeeze()",
+        "s.reshape(())",
+        "s.reshape(1)",
+        "s.ravel()",
+        "s[None]",
+        "s[...]",
+        "s.conj()",
+        "s.imag",
+        "xp.atleast_2d(s)",
+        "xp.expand_dims(s,0)",
+    ],
+)
+def test_nothing_made_from_a_scalar_changes_it(source):
+    def program(xp, m):
+        s = m.sum()
+        made = before = eval(source, {"xp": xp, "s": s})
+        made += 1
+        return s, made, before
+
+    like_numpy(program, M)
+
+
+@sweep
+def test_a_cast_scalar_is_a_scalar():
+    n = gp.astype(gp.arange(3).sum(), "int32")
+    n /= 2
+    assert_same(n, 1.5)
