@@ -200,6 +200,9 @@ class ndarray(Methods, Exchange):
             raise TypeError("iteration over a 0-d array")
         return map(self.__getitem__, range(len(self)))
 
+    def __reversed__(self) -> Iterator[ndarray]:
+        return map(self.__getitem__, reversed(range(len(self))))
+
     def __contains__(self, value: ArrayLike) -> bool:
         return bool(_core.any(self == value, None, False))
 
@@ -218,6 +221,13 @@ class ndarray(Methods, Exchange):
 
     def __complex__(self) -> complex:
         return complex(self._number())
+
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def is_integer(self) -> bool:
+        """Whether an array without axes is a whole number. It waits."""
+        return float(self).is_integer()
 
     def __round__(self, ndigits: int | None = None) -> Any:
         if self.ndim != 0:

@@ -75,6 +75,12 @@ static inline gpa_array *gpy_handle(PyObject *array)
     return ((gpy_array *)array)->handle;
 }
 
+static inline bool gpy_is_integer_scalar(PyObject *object)
+{
+    return gpy_is_array(object) && ((gpy_array *)object)->scalar &&
+           gpa_isdtype(gpa_dtype_of(gpy_handle(object)), GPA_KIND_INTEGRAL);
+}
+
 /* Each takes over a reference to `handle`, and raises the library's error if that is NULL. */
 PyObject *gpy_wrap(gpa_array *handle);
 /* For what NumPy gives as a scalar if it has no dimensions. */

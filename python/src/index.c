@@ -73,12 +73,6 @@ static bool has(const gpy_index *index, gpa_index_kind kind)
     return false;
 }
 
-static bool is_integer_scalar(PyObject *object)
-{
-    return gpy_is_array(object) && ((gpy_array *)object)->scalar &&
-           gpa_isdtype(gpa_dtype_of(gpy_handle(object)), GPA_KIND_INTEGRAL);
-}
-
 /* Whether NumPy, to which its scalars are integers, would give a view. */
 static bool selects_view(PyObject *key, const gpy_index *index, int ndim)
 {
@@ -86,7 +80,7 @@ static bool selects_view(PyObject *key, const gpy_index *index, int ndim)
 
     for (int i = 0; i < index->count; i++) {
         gpa_index_kind kind = index->items[i].kind;
-        if (kind == GPA_INDEX_ARRAY && !is_integer_scalar(item_of(key, i)))
+        if (kind == GPA_INDEX_ARRAY && !gpy_is_integer_scalar(item_of(key, i)))
             return false;
         fixed += kind == GPA_INDEX_ARRAY || PyIndex_Check(item_of(key, i));
     }

@@ -44,12 +44,20 @@ static PyObject *decline(int verdict)
     return verdict < 0 ? NULL : Py_NewRef(Py_NotImplemented);
 }
 
+/* NumPy's integer scalars leave `[0] * n` to the list. */
+static bool repeats(PyObject *sequence, PyObject *count)
+{
+    return gpy_is_integer_scalar(count) && (PyList_Check(sequence) || PyTuple_Check(sequence));
+}
+
 static PyObject *binary(const gpa_op *op, PyObject *a, PyObject *b, bool in_place)
 {
     int verdict = accepts_both(a, b);
 
     if (verdict != 1)
         return decline(verdict);
+    if (op == OP(multiply) && (repeats(a, b) || repeats(b, a)))
+        return decline(0);
     return gpy_apply(op, (PyObject *[]){a, b}, in_place && !((gpy_array *)a)->scalar ? a : NULL);
 }
 

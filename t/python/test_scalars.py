@@ -66,3 +66,19 @@ def test_a_cast_scalar_is_a_scalar():
     n = gp.astype(gp.arange(3).sum(), "int32")
     n /= 2
     assert_same(n, 1.5)
+
+
+@sweep
+def test_an_integer_scalar_repeats_a_list():
+    n = gp.arange(3).max()
+    items = [5]
+    items *= n
+    assert ([0] * n, n * (1,), items) == ([0, 0], (1, 1), [5, 5])
+    assert_same([1, 2] * gp.array(2), np.array([2, 4]))
+
+
+@sweep
+def test_pythons_functions_take_scalars_and_arrays():
+    s = gp.asarray(M).mean()
+    assert (math.trunc(-s), s.is_integer(), (2 * s).is_integer()) == (-2, False, True)
+    like_numpy(lambda xp, m: list(reversed(m)), M)
