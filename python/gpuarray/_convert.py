@@ -9,7 +9,7 @@ import numpy
 
 from gpuarray import _core
 from gpuarray._device import Device, as_device
-from gpuarray._dtypes import as_dtype, kind_of
+from gpuarray._dtypes import as_dtype, kind_of, native
 from gpuarray._foreign import share
 
 if TYPE_CHECKING:
@@ -77,15 +77,15 @@ def _upload(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
     # An array is cast on the device, whose rule for floats out of range is the same everywhere.
     typed = isinstance(x, numpy.ndarray) and x.dtype.kind in "biufc" and x.itemsize <= 8
     host = numpy.asarray(x, None if typed or dtype is None else as_dtype(dtype))
-    native = as_dtype(host.dtype)
-    if host.ndim == 0 and kind_of(native) != "f":
-        # A fill is an argument of the kernel that uses it, and needs no copy.
-        return _core.full(device, native, (), host.item())
-    if host.ndim == 0 and host == host:
-        return _core.full(device, native, (), float(host))
-    if host.dtype != native or not host.flags.aligned:
-        host = host.astype(native)
-    return _core.upload(host, native, device)
+    dtype = native(host.dtype)
+    if host.ndim == 0:
+        number = float(host) if kind_of(dtype) == "f" else host.item()
+        # A fill is an argument of the kernel that uses it, and needs no copy. A NaN keeps its bits.
+        if number == number:
+            return _core.full(device, dtype, (), number)
+    if host.dtype != dtype or not host.flags.aligned:
+        host = host.astype(dtype)
+    return _core.upload(host, dtype, device)
 
 
 def _from_other(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:

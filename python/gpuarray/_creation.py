@@ -10,7 +10,7 @@ import numpy
 import gpuarray as gp
 from gpuarray import _core
 from gpuarray._convert import asarray, chosen_device, device_of, is_array, is_weak, with_order
-from gpuarray._dtypes import as_dtype, by_name
+from gpuarray._dtypes import as_dtype, host_dtype
 from gpuarray._layout import as_ints, as_order, axes_in_order
 
 if TYPE_CHECKING:
@@ -252,11 +252,6 @@ def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None, order: str | None =
     return x
 
 
-def _host_dtype(dtype: DTypeLike) -> numpy.dtype[Any]:
-    """Unlike as_dtype(), it keeps the byte order."""
-    return by_name(dtype) if isinstance(dtype, str) else numpy.dtype(dtype)
-
-
 def fromiter(
     iter: Iterable[Any],
     dtype: DTypeLike,
@@ -267,7 +262,7 @@ def fromiter(
 ) -> ndarray:
     """An array of the first `count` numbers that an iterable yields, by default of all."""
     return asarray(
-        numpy.fromiter(iter, _host_dtype(dtype), count), device=chosen_device(device, like)
+        numpy.fromiter(iter, host_dtype(dtype), count), device=chosen_device(device, like)
     )
 
 
@@ -281,7 +276,7 @@ def frombuffer(
     like: ArrayLike = None,
 ) -> ndarray:
     """A vector with a copy of a host buffer's bytes. Unlike NumPy's, it does not share them."""
-    host = numpy.frombuffer(buffer, _host_dtype(dtype), count, offset)
+    host = numpy.frombuffer(buffer, host_dtype(dtype), count, offset)
     return asarray(host, device=chosen_device(device, like))
 
 

@@ -29,6 +29,11 @@ def by_name(name: str) -> numpy.dtype[Any]:
     return dtype
 
 
+def host_dtype(dtype: DTypeLike) -> numpy.dtype[Any]:
+    """For data on the host, which may have either byte order."""
+    return by_name(dtype) if isinstance(dtype, str) else numpy.dtype(dtype)
+
+
 # What has been passed as a dtype so far, with its gpa_dtype. Finding a dtype's name is slow.
 _codes: dict[object, int] = {}
 
@@ -39,9 +44,11 @@ def code_of(dtype: DTypeLike) -> int:
         return _codes[dtype]
     except (KeyError, TypeError):
         pass
-    known = by_name(dtype) if isinstance(dtype, str) else numpy.dtype(dtype)
+    known = host_dtype(dtype)
     if known.name not in NAMES:
         raise TypeError(f"gpuarray has no dtype {known}: it has {', '.join(NAMES)}")
+    if not known.isnative:
+        raise TypeError(f"gpuarray has no dtype {known}: arrays have the native byte order")
     code = NAMES.index(known.name)
     if isinstance(dtype, str | type | numpy.dtype | None):
         _codes[dtype] = code
@@ -57,6 +64,11 @@ def as_dtype(dtype: DTypeLike) -> numpy.dtype[Any]:
     if code not in _dtypes:
         _dtypes[code] = by_name(NAMES[code])
     return _dtypes[code]
+
+
+def native(dtype: numpy.dtype[Any]) -> numpy.dtype[Any]:
+    """The dtype that host data has once it is on a device."""
+    return as_dtype(dtype if dtype.isnative else dtype.newbyteorder())
 
 
 def kind_of(dtype: numpy.dtype[Any]) -> str:

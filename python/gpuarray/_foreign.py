@@ -9,7 +9,7 @@ import numpy
 
 from gpuarray import _core
 from gpuarray._device import Device, as_device, devices, local_device
-from gpuarray._dtypes import as_dtype
+from gpuarray._dtypes import native
 from gpuarray._errors import DeviceUnavailableError, UnsupportedError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
     if isinstance(x, _core.Array):
         shared = x[...]
     elif isinstance(x, numpy.ndarray) and copy is not False and not _is_shareable(x):
-        shared = _import_dlpack(x.astype(as_dtype(x.dtype)), device, None)
+        shared = _import_dlpack(x.astype(native(x.dtype)), device, None)
     else:
         shared = _import_dlpack(x, device, copy)
     if device is None or (target := as_device(device)) == shared.device:
@@ -79,7 +79,7 @@ def _wrap(owner: object, interface: dict[str, Any], dtype: Any, device: Device) 
     """For the keys that `__array_interface__` and `__cuda_array_interface__` have in common."""
     if interface.get("mask") is not None:
         raise TypeError("gpuarray has no masked arrays")
-    if as_dtype(dtype) != dtype:
+    if native(dtype) != dtype:
         raise ValueError(f"memory of dtype {dtype} cannot be shared: its byte order is not native")
     strides = interface.get("strides")
     if strides is not None:

@@ -10,7 +10,7 @@ import numpy
 
 from gpuarray import _core
 from gpuarray._convert import asarray, is_array, is_weak
-from gpuarray._dtypes import as_dtype, kind_of
+from gpuarray._dtypes import as_dtype, kind_of, native
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -45,7 +45,7 @@ def dtype_of(x: ArrayLike | DTypeLike) -> numpy.dtype[Any]:
     """The dtype of an array or a NumPy scalar, or the one that a dtype argument names."""
     if is_array(x):
         return x.dtype
-    return as_dtype(x.dtype if isinstance(x, numpy.ndarray | numpy.generic) else x)
+    return native(x.dtype) if isinstance(x, numpy.ndarray | numpy.generic) else as_dtype(x)
 
 
 def promote_types(type1: DTypeLike, type2: DTypeLike, /) -> numpy.dtype[Any]:

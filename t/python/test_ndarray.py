@@ -243,3 +243,12 @@ def test_bfloat16_is_that_of_ml_dtypes():
     assert repr(x) == "array([1. , 2.5], dtype=bfloat16)"
     assert gp.isdtype(x.dtype, "real floating")
     assert gp.finfo(x.dtype).eps == 2**-7
+
+
+@sweep
+def test_a_foreign_byte_order_is_refused():
+    x, swapped = gp.ones(2), np.dtype(float).newbyteorder()
+    for attempt in (x.view, x.astype, lambda dtype: gp.array([1], dtype)):
+        with pytest.raises(TypeError, match="byte order"):
+            attempt(swapped)
+    assert gp.result_type(np.ones(1, swapped), x) == x.dtype
