@@ -64,8 +64,9 @@ def asarrays(*objects: ArrayLike) -> tuple[ndarray, ...]:
     return tuple(_place(x, device) for x in objects)
 
 
-def _place(x: ArrayLike, device: Device | None) -> ndarray:
-    return x if is_array(x) else asarray(x, device=device)
+def _place(x: ArrayLike, device: DeviceLike, dtype: DTypeLike = None) -> ndarray:
+    """An array as it is, wherever that is; anything else copied to `device`, as `dtype`."""
+    return x if is_array(x) else asarray(x, dtype, device=device)
 
 
 def _upload(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:

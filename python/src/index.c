@@ -1,8 +1,6 @@
 /* What stands between square brackets, and reading and writing through it. */
 #include "binding.h"
 
-#include <math.h>
-
 /* Python clamps bounds to Py_ssize_t, whose lowest value would read as GPA_NONE. */
 static int64_t bound(Py_ssize_t value)
 {
@@ -127,18 +125,21 @@ PyObject *gpy_getitem(PyObject *self, PyObject *key)
     return element ? gpy_wrap_value(result) : gpy_wrap(result);
 }
 
-/* NumPy converts a Python number as int() or float() would, where an array is just cast. */
-static bool check_number(PyObject *value, gpa_dtype dtype)
+/* NumPy converts Python's numbers, also those in lists, as int() or float() would: straight to the
+ * dtype, and with an error if they do not fit. An array is just cast. */
+static PyObject *convert_value(PyObject *value, gpa_array *x)
 {
-    gpy_auto PyObject *converted = NULL;
+    gpa_dtype dtype = gpa_dtype_of(x);
 
-    if (PyFloat_CheckExact(value) && gpa_isdtype(dtype, GPA_KIND_INTEGRAL) &&
-        !isfinite(PyFloat_AsDouble(value)))
-        return (converted = PyNumber_Long(value)) != NULL;
+    if (PyFloat_CheckExact(value) && gpa_isdtype(dtype, GPA_KIND_INTEGRAL))
+        return PyNumber_Long(value);
     if (PyComplex_CheckExact(value) &&
         gpa_isdtype(dtype, GPA_KIND_INTEGRAL | GPA_KIND_REAL_FLOATING))
-        return (converted = PyNumber_Float(value)) != NULL;
-    return true;
+        return PyNumber_Float(value);
+    if (gpy_is_array(value) || gpy_is_weak(value))
+        return Py_NewRef(value);
+    PyObject *device = gpy_wrap_context(gpa_retain(gpa_context_of(x)));
+    return gpy_call_hook("asarray", "(ONs)", value, device, gpa_dtype_name(dtype));
 }
 
 int gpy_setitem(PyObject *self, PyObject *key, PyObject *value)
@@ -152,10 +153,11 @@ int gpy_setitem(PyObject *self, PyObject *key, PyObject *value)
         PyErr_SetString(PyExc_ValueError, "cannot delete array elements");
         return -1;
     }
-    if (!check_number(value, dtype))
+    gpy_auto PyObject *converted = convert_value(value, x);
+    if (!converted)
         return -1;
     gpa_auto gpa_array *source =
-        gpy_to_operand(value, gpa_context_of(x), !gpa_isdtype(dtype, GPA_KIND_INTEGRAL));
+        gpy_to_operand(converted, gpa_context_of(x), !gpa_isdtype(dtype, GPA_KIND_INTEGRAL));
     if (!source || !gpy_to_index(key, gpa_context_of(x), &index))
         return -1;
     GPY_UNLOCKED(status = gpa_setitem(x, index.count, index.items, source));

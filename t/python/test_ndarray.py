@@ -252,3 +252,21 @@ def test_a_foreign_byte_order_is_refused():
         with pytest.raises(TypeError, match="byte order"):
             attempt(swapped)
     assert gp.result_type(np.ones(1, swapped), x) == x.dtype
+
+
+@sweep
+@needs_numpy2
+def test_assigned_numbers_are_converted_straight_to_the_dtype():
+    for dtype, value in [
+        ("uint64", [2**63 + 1, 1]),
+        ("int64", [2**60 + 1, 1.0]),
+        ("f4", [2**70, 1]),
+    ]:
+        x = gp.zeros(2, dtype)
+        x[:] = value
+        assert_same(x, np.array(value, dtype))
+    x = gp.zeros(2, "uint8")
+    for value, error in [([1, 300], OverflowError), (300.5, OverflowError), ([np.nan], ValueError)]:
+        with pytest.raises(error):
+            x[:] = value
+    assert not x.any()
