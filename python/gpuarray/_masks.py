@@ -65,7 +65,11 @@ def where(
         return _core.nonzero(condition)
     if x is None or y is None:
         raise ValueError("either both or neither of x and y should be given")
-    return _core.where(condition, x, y)
+    try:
+        return _core.where(condition, x, y)
+    except OverflowError:
+        # An integer of over 64 bits may still fit the float that it meets.
+        return _core.where(condition, *promoted((x, y), device_of(condition, x, y)))
 
 
 def compress(

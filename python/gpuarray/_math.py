@@ -190,9 +190,12 @@ def clip(
     low, high = (min if a_min is _ABSENT else a_min), (max if a_max is _ABSENT else a_max)
     x = asarray(a, device=device_of(a, low, high))
     if x.dtype.kind in "iu":
-        # The library knows that a bound beyond the dtype's range clips nothing.
+        # A bound beyond the dtype's range clips nothing.
         limits = numpy.iinfo(x.dtype)
-        low, high = (limits.min if low is None else low), (limits.max if high is None else high)
+        if low is None or (type(low) is int and low < limits.min):
+            low = limits.min
+        if high is None or (type(high) is int and high > limits.max):
+            high = limits.max
     if low is None and high is None:
         return op.positive(x, out=out, **keywords)
     if low is None or high is None:

@@ -11,7 +11,7 @@ CONVERTER(to_array)
 
 CONVERTER(to_operand)
 {
-    return (slot->array = gpy_to_operand(object, context, false)) != NULL;
+    return (slot->array = gpy_to_operand(object, context, GPY_HUGE_FAILS)) != NULL;
 }
 
 CONVERTER(to_optional)

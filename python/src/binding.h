@@ -121,9 +121,15 @@ gpa_context *gpy_find_context(Py_ssize_t count, PyObject *const *objects);
  * to the current device. */
 gpa_array *gpy_to_array(PyObject *object, gpa_context *context);
 
-/* The same, except that a Python number becomes a weak scalar. An integer of over 64 bits becomes a
- * float if `inexact` is set, and fails if not. */
-gpa_array *gpy_to_operand(PyObject *object, gpa_context *context, bool inexact);
+/* What becomes of an integer of over 64 bits. Rounded, it could equal one that fits. */
+typedef enum gpy_huge {
+    GPY_HUGE_FAILS,
+    GPY_HUGE_ROUNDS,
+    GPY_HUGE_IS_INFINITE
+} gpy_huge;
+
+/* As gpy_to_array(), except that a Python number becomes a weak scalar. */
+gpa_array *gpy_to_operand(PyObject *object, gpa_context *context, gpy_huge huge);
 
 /* elementwise.c */
 

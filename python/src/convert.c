@@ -1,6 +1,8 @@
 /* Python objects as integers, dtypes, weak scalars and arrays. */
 #include "binding.h"
 
+#include <math.h>
+
 bool gpy_to_int64(PyObject *object, int64_t *value)
 {
     long long number = PyLong_AsLongLong(object);
@@ -65,7 +67,7 @@ static gpa_array *checked(gpa_array *weak)
     return weak;
 }
 
-static gpa_array *weak_integer(PyObject *object, bool inexact)
+static gpa_array *weak_integer(PyObject *object, gpy_huge huge)
 {
     int beyond = 0;
     long long number = PyLong_AsLongLongAndOverflow(object, &beyond);
@@ -76,7 +78,9 @@ static gpa_array *weak_integer(PyObject *object, bool inexact)
     if (!PyErr_Occurred())
         return checked(gpa_uint(natural));
     PyErr_Clear();
-    if (!inexact) {
+    if (huge == GPY_HUGE_IS_INFINITE)
+        return checked(gpa_float(beyond * HUGE_VAL));
+    if (huge == GPY_HUGE_FAILS) {
         PyErr_SetString(PyExc_OverflowError, "Python integer out of bounds for 64 bits");
         return NULL;
     }
@@ -84,12 +88,12 @@ static gpa_array *weak_integer(PyObject *object, bool inexact)
     return PyErr_Occurred() ? NULL : checked(gpa_float(real));
 }
 
-gpa_array *gpy_to_operand(PyObject *object, gpa_context *context, bool inexact)
+gpa_array *gpy_to_operand(PyObject *object, gpa_context *context, gpy_huge huge)
 {
     if (PyFloat_CheckExact(object))
         return checked(gpa_float(PyFloat_AsDouble(object)));
     if (PyLong_CheckExact(object))
-        return weak_integer(object, inexact);
+        return weak_integer(object, huge);
     if (PyBool_Check(object))
         return checked(gpa_bool(object == Py_True));
     if (PyComplex_CheckExact(object))

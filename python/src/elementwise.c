@@ -9,22 +9,29 @@ typedef struct gpy_elementwise {
     const gpa_op *op; /* NULL if the subclass composes it from others. */
 } gpy_elementwise;
 
-/* Whether an integer of over 64 bits can take part as a float without changing the answer. */
-static bool takes_huge_integers(const gpa_op *op, PyObject *const *objects)
+static bool has_inexact(const gpa_op *op, PyObject *const *objects)
 {
-    static const char *const always[] = {"divide",     "equal",   "not_equal",    "less",
-                                         "less_equal", "greater", "greater_equal"};
-
     for (int i = 0; i < gpa_op_arity(op); i++)
         if (PyFloat_Check(objects[i]) ||
             (gpy_is_array(objects[i]) &&
              gpa_isdtype(gpa_dtype_of(gpy_handle(objects[i])),
                          GPA_KIND_REAL_FLOATING | GPA_KIND_COMPLEX_FLOATING)))
             return true;
-    for (int i = 0; i < GPY_COUNT(always); i++)
-        if (strcmp(gpa_op_name(op), always[i]) == 0)
-            return true;
     return false;
+}
+
+/* How an integer of over 64 bits can take part without changing the answer. */
+static gpy_huge huge_rule(const gpa_op *op, PyObject *const *objects)
+{
+    static const char *const comparisons[] = {"equal",      "not_equal", "less",
+                                              "less_equal", "greater",   "greater_equal"};
+
+    if (has_inexact(op, objects) || strcmp(gpa_op_name(op), "divide") == 0)
+        return GPY_HUGE_ROUNDS;
+    for (int i = 0; i < GPY_COUNT(comparisons); i++)
+        if (strcmp(gpa_op_name(op), comparisons[i]) == 0)
+            return GPY_HUGE_IS_INFINITE;
+    return GPY_HUGE_FAILS;
 }
 
 /* Fills `operands` with the handles of arrays, borrowed, and with new ones that `made` owns. */
@@ -47,9 +54,9 @@ static bool convert(const gpa_op *op, PyObject *const *objects, PyObject *target
         if (all_weak && i == 0)
             made[i] = gpy_to_array(objects[i], context);
         else
-            made[i] =
-                gpy_to_operand(objects[i], context,
-                               PyLong_CheckExact(objects[i]) && takes_huge_integers(op, objects));
+            made[i] = gpy_to_operand(objects[i], context,
+                                     PyLong_CheckExact(objects[i]) ? huge_rule(op, objects)
+                                                                   : GPY_HUGE_FAILS);
         if (!(operands[i] = made[i]))
             return false;
     }

@@ -156,8 +156,8 @@ int gpy_setitem(PyObject *self, PyObject *key, PyObject *value)
     gpy_auto PyObject *converted = convert_value(value, x);
     if (!converted)
         return -1;
-    gpa_auto gpa_array *source =
-        gpy_to_operand(converted, gpa_context_of(x), !gpa_isdtype(dtype, GPA_KIND_INTEGRAL));
+    gpy_huge huge = gpa_isdtype(dtype, GPA_KIND_INTEGRAL) ? GPY_HUGE_FAILS : GPY_HUGE_ROUNDS;
+    gpa_auto gpa_array *source = gpy_to_operand(converted, gpa_context_of(x), huge);
     if (!source || !gpy_to_index(key, gpa_context_of(x), &index))
         return -1;
     GPY_UNLOCKED(status = gpa_setitem(x, index.count, index.items, source));

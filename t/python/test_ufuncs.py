@@ -206,3 +206,15 @@ def test_only_ignoring_floating_point_errors_is_accepted():
         assert float(1 / gp.zeros(())) == np.inf
     with pytest.raises(gp.UnsupportedError, match="isfinite"):
         gp.errstate(invalid="raise")
+
+
+@sweep
+@needs_numpy2
+def test_integers_of_over_64_bits_take_part_exactly():
+    def program(xp, most, least, real):
+        compared = most < 2**64, most == 2**64, least > -(2**63) - 1, least < 10**400
+        return *compared, xp.where(real > 1, 2**70, real), xp.clip(least, -(2**70), 2**70)
+
+    like_numpy(program, np.array([2**64 - 1], "u8"), np.array([-(2**63)]), np.array([1, 2], "f4"))
+    with pytest.raises(OverflowError):
+        gp.where(gp.ones(1, bool), 2**70, gp.arange(1))
