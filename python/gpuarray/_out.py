@@ -8,10 +8,19 @@ import numpy
 
 from gpuarray import _core
 from gpuarray._convert import asnumpy, is_array
-from gpuarray._promotion import check_cast
+from gpuarray._promotion import check_cast, dtype_of
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
+    from gpuarray._typing import DTypeLike
+
+
+def loop_dtype(x: ndarray, dtype: DTypeLike, out: Any) -> DTypeLike:
+    """The dtype in which to accumulate `x`: unless one is given, a wider output makes it wider."""
+    target = out[0] if isinstance(out, tuple) else out
+    if dtype is not None or not hasattr(target, "dtype"):
+        return dtype
+    return _core.promote_types(x.dtype, dtype_of(target))
 
 
 def store(result: ndarray, out: Any, casting: str = "same_kind") -> ndarray:
@@ -21,8 +30,10 @@ def store(result: ndarray, out: Any, casting: str = "same_kind") -> ndarray:
     """
     if isinstance(out, tuple) and len(out) == 1:
         out = out[0]
-    if out is None or out is Ellipsis:
+    if out is None:
         return result
+    if out is Ellipsis:
+        return result[...] if result._is_scalar else result
     if not is_array(out) and not isinstance(out, numpy.ndarray):
         raise TypeError(f"out must be an array, not {type(out).__name__}")
     if out.shape != result.shape:

@@ -11,7 +11,7 @@ from gpuarray import _core
 from gpuarray._axes import normalize_axes
 from gpuarray._convert import asarray
 from gpuarray._dtypes import as_dtype, kind_of
-from gpuarray._out import store
+from gpuarray._out import loop_dtype, store
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -67,18 +67,13 @@ def _accumulate(
     initial: ArrayLike,
     where: ArrayLike,
 ) -> ndarray:
-    x = asarray(a, dtype if dtype is not None or out is None else _loop_dtype(a, out))
+    x = asarray(a, dtype)
+    x = asarray(x, loop_dtype(x, dtype, out))
     result = _as(reduce(_masked(x, where, identity), axis, keepdims), dtype)
     if initial is not None:
         start = asarray(initial, result.dtype, device=x.device)
         result = result * start if identity else result + start
     return store(result, out, "unsafe")
-
-
-def _loop_dtype(a: ArrayLike, out: Any) -> DTypeLike:
-    """A wider output makes the accumulation wider."""
-    target = out[0] if isinstance(out, tuple) else out
-    return _core.promote_types(asarray(a).dtype, target.dtype) if hasattr(target, "dtype") else None
 
 
 def sum(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from gpuarray import _core
 from gpuarray._convert import asarray
 from gpuarray._numeric import vector
-from gpuarray._out import store
+from gpuarray._out import loop_dtype, store
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -25,9 +25,8 @@ def _scan(
     out: ndarray | None,
     include_initial: bool = False,
 ) -> ndarray:
-    if dtype is None and out is not None:
-        dtype = out.dtype
-    return store(scan(vector(asarray(a)), axis, dtype, include_initial), out, "unsafe")
+    x = vector(asarray(a))
+    return store(scan(x, axis, loop_dtype(x, dtype, out), include_initial), out, "unsafe")
 
 
 def _with_axis(x: ArrayLike, axis: SupportsIndex | None) -> ndarray:

@@ -9,7 +9,7 @@ from gpuarray import _core, _folding
 from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak, with_order
 from gpuarray._dtypes import as_dtype, kind_of
 from gpuarray._errors import UnsupportedError
-from gpuarray._out import store
+from gpuarray._out import loop_dtype, store
 from gpuarray._promotion import check_cast, result_type
 from gpuarray._reductions import as_mask
 
@@ -101,7 +101,7 @@ class ufunc(_core.Elementwise):
                 f"but {len(arguments)} were given"
             )
         if out is None or out is Ellipsis:
-            return arguments[self.nin :] + (None,) * (self.nargs - len(arguments))
+            return arguments[self.nin :] + (out,) * (self.nargs - len(arguments))
         if len(arguments) > self.nin:
             raise TypeError("cannot specify 'out' as both a positional and keyword argument")
         targets = out if isinstance(out, tuple) else (out,)
@@ -122,9 +122,13 @@ class ufunc(_core.Elementwise):
             raise TypeError(f"ufunc {self.__name__!r} has no loop that gives {dtype}")
         return results
 
-    def _need_two_operands(self, method: str) -> None:
+    def _to_fold(
+        self, method: str, array: ArrayLike, dtype: DTypeLike, out: Any
+    ) -> tuple[ndarray, DTypeLike]:
         if (self.nin, self.nout) != (2, 1):
             raise ValueError(f"{method} only supported for binary functions with one output")
+        x = asarray(array)
+        return x, loop_dtype(x, dtype, out)
 
     def reduce(
         self,
@@ -137,16 +141,16 @@ class ufunc(_core.Elementwise):
         where: ArrayLike = True,
     ) -> ndarray:
         """Combine the elements along the axes with this function."""
-        self._need_two_operands("reduce")
-        result = _folding.reduce(self, asarray(array), axis, dtype, keepdims, initial, where)
+        x, dtype = self._to_fold("reduce", array, dtype, out)
+        result = _folding.reduce(self, x, axis, dtype, keepdims, initial, where)
         return store(result, out, "unsafe")
 
     def accumulate(
         self, array: ArrayLike, axis: int = 0, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
         """The reduction of each prefix along the axis."""
-        self._need_two_operands("accumulate")
-        return store(_folding.accumulate(self, asarray(array), axis, dtype), out, "unsafe")
+        x, dtype = self._to_fold("accumulate", array, dtype, out)
+        return store(_folding.accumulate(self, x, axis, dtype), out, "unsafe")
 
     def reduceat(
         self,
@@ -157,8 +161,8 @@ class ufunc(_core.Elementwise):
         out: ndarray | None = None,
     ) -> ndarray:
         """The reduction of the slice from each index to the next. It waits for the indices."""
-        self._need_two_operands("reduceat")
-        return store(_folding.reduceat(self, asarray(array), indices, axis, dtype), out, "unsafe")
+        x, dtype = self._to_fold("reduceat", array, dtype, out)
+        return store(_folding.reduceat(self, x, indices, axis, dtype), out, "unsafe")
 
     def outer(self, A: ArrayLike, B: ArrayLike, /, **keywords: Any) -> ndarray:
         """This function of each element of `A` with each of `B`."""
@@ -195,13 +199,15 @@ def _check_promotion(operands: Sequence[Any], casting: str) -> None:
 def _deliver(
     result: ndarray, target: Any, where: ArrayLike, casting: str, order: str | None
 ) -> ndarray:
-    if target is None:
+    if target is None or target is Ellipsis:
         if where is not True:
             # NumPy leaves the other elements undefined.
             result, _ = _core.broadcast_arrays((result, asarray(where, device=result.device)))
             result = _core.where(as_mask(where, result), result, False)
-        return with_order(result, order)
-    if hasattr(target, "shape") and target.shape != result.shape:
+        return store(with_order(result, order), target)
+    if not hasattr(target, "shape"):
+        raise TypeError(f"out must be an array, not {type(target).__name__}")
+    if target.shape != result.shape:
         result = _core.broadcast_to(result, target.shape)
     if where is not True:
         check_cast(result.dtype, target.dtype, casting, "the output")

@@ -84,3 +84,23 @@ def test_bad_axes_raise_numpys_errors():
     with pytest.raises(TypeError):
         x.argmax((0, 1))
     assert_same(x.sum(np.int8(1)), X.sum(1))
+
+
+@sweep
+@needs_numpy2
+def test_an_output_widens_the_accumulation_and_never_narrows_it():
+    def program(xp, halves, large):
+        return (
+            xp.cumsum(halves, out=xp.zeros(4, int)),
+            xp.add.reduce(large, out=xp.zeros(())),
+            xp.add.accumulate(large, out=xp.zeros(2)),
+            xp.add.reduceat(large, [0], out=xp.zeros(1)),
+        )
+
+    like_numpy(program, np.full(4, 0.5), np.full(2, 3e38, "float32"))
+
+
+@sweep
+def test_an_ellipsis_as_output_asks_for_an_array():
+    assert not gp.isscalar(gp.add(1, 2, out=...))
+    assert not gp.isscalar(gp.add.reduce([1, 2], out=...))
