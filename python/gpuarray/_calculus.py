@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import gpuarray as gp
 from gpuarray import _core
 from gpuarray._axes import normalize_axes, normalize_axis
-from gpuarray._convert import asarray, asarrays, is_weak
+from gpuarray._convert import asarray, asarrays, is_weak, placed
 from gpuarray._numeric import flat, inexact, is_inexact, value, vector
 from gpuarray._promotion import check_cast
 
@@ -20,7 +20,7 @@ __all__ = ["convolve", "correlate", "diff", "ediff1d", "gradient", "interp", "tr
 
 
 def _beside(x: ndarray, other: ArrayLike) -> ndarray | None:
-    return None if other is None else asarrays(x, other)[1]
+    return None if other is None else placed(other, x.device)
 
 
 def diff(

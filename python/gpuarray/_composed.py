@@ -11,7 +11,7 @@ from gpuarray import _core
 from gpuarray import _operations as op
 from gpuarray._convert import asarray, device_of
 from gpuarray._promotion import result_type
-from gpuarray._ufunc import inexact, ufunc
+from gpuarray._ufunc import real_floats, ufunc
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -67,17 +67,17 @@ def exp2(x: ndarray) -> ndarray:
 @_composed()
 def rint(x: ndarray) -> ndarray:
     """The nearest whole number, as a float. Halves go to the even side."""
-    return _round(x if x.dtype.kind == "c" else inexact(x)[0])
+    return _round(x if x.dtype.kind == "c" else real_floats(x)[0])
 
 
 @_composed()
 def fabs(x: ndarray) -> ndarray:
     """The magnitude of a real number, as a float."""
-    return op.absolute(inexact(x)[0])
+    return op.absolute(real_floats(x)[0])
 
 
 def _scaled(x: ndarray, factor: float) -> ndarray:
-    (x,) = inexact(x)
+    (x,) = real_floats(x)
     return _core.cast_value(_widened(x) * factor, x.dtype)
 
 
@@ -125,7 +125,7 @@ def fmin(x1: Any, x2: Any) -> ndarray:
 @_composed()
 def heaviside(x1: Any, x2: Any) -> ndarray:
     """0 where x1 is negative, x2 where it is zero, and 1 where it is positive."""
-    x, at_zero = inexact(x1, x2)
+    x, at_zero = real_floats(x1, x2)
     return _where(x == 0, at_zero, _where(x != x, x, x > 0))
 
 
@@ -138,7 +138,7 @@ def lcm(x1: Any, x2: Any) -> ndarray:
 @_composed(identity=-math.inf)
 def logaddexp2(x1: Any, x2: Any) -> ndarray:
     """log2(2**x1 + 2**x2), without overflow."""
-    x1, x2 = inexact(x1, x2)
+    x1, x2 = real_floats(x1, x2)
     a, b = _widened(x1), _widened(x2)
     unequal = op.maximum(a, b) + op.log1p(_exp2(-abs(a - b))) / math.log(2)
     return _core.cast_value(_where(a == b, a + 1, unequal), x1.dtype)
@@ -147,7 +147,7 @@ def logaddexp2(x1: Any, x2: Any) -> ndarray:
 @_composed(nout=2)
 def modf(x: ndarray) -> tuple[ndarray, ndarray]:
     """The fractional part and the whole part, each with the sign of x."""
-    (x,) = inexact(x)
+    (x,) = real_floats(x)
     whole = op.trunc(x)
     return op.copysign(_where(op.isinf(x), 0, x - whole), x), whole
 
@@ -155,7 +155,7 @@ def modf(x: ndarray) -> tuple[ndarray, ndarray]:
 @_composed(nout=2)
 def frexp(x: ndarray) -> tuple[ndarray, ndarray]:
     """The mantissa, from a half up to 1, and the int32 exponent for which x is m * 2**e."""
-    (x,) = inexact(x)
+    (x,) = real_floats(x)
     exponent = _where(op.isfinite(x) & (x != 0), _logb(x) + 1, 0)
     return _scalb(x, -exponent), _core.cast_value(exponent, "int32")
 
@@ -165,7 +165,7 @@ def ldexp(x1: Any, x2: Any) -> ndarray:
     """x1 * 2**x2, for an integer x2."""
     if result_type(x2).kind not in "biu":
         raise TypeError("ldexp needs integer exponents")
-    (x,) = inexact(asarray(x1, device=device_of(x1, x2)))
+    (x,) = real_floats(asarray(x1, device=device_of(x1, x2)))
     wide = _widened(x)
     exponent = asarray(x2, wide.dtype, device=x.device)
     return _core.cast_value(_scalb(wide, exponent), x.dtype)
@@ -174,7 +174,7 @@ def ldexp(x1: Any, x2: Any) -> ndarray:
 @_composed()
 def spacing(x: ndarray) -> ndarray:
     """The step from x to its neighbour away from zero."""
-    (x,) = inexact(x)
+    (x,) = real_floats(x)
     # NumPy steps a float16 upwards, whatever its sign.
     away = _where(
         (x < 0) & (x.dtype != "float16"), -math.inf, _core.full(x.device, x.dtype, (), math.inf)

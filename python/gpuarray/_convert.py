@@ -11,6 +11,7 @@ from gpuarray import _core
 from gpuarray._device import Device, as_device
 from gpuarray._dtypes import as_dtype, kind_of, native
 from gpuarray._foreign import share
+from gpuarray._layout import as_order
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -61,10 +62,10 @@ def chosen_device(device: DeviceLike, like: ArrayLike) -> DeviceLike:
 def asarrays(*objects: ArrayLike) -> tuple[ndarray, ...]:
     """Each as an array. Those from the host go to the device of the first that is on one."""
     device = device_of(*objects)
-    return tuple(_place(x, device) for x in objects)
+    return tuple(placed(x, device) for x in objects)
 
 
-def _place(x: ArrayLike, device: DeviceLike, dtype: DTypeLike = None) -> ndarray:
+def placed(x: ArrayLike, device: DeviceLike, dtype: DTypeLike = None) -> ndarray:
     """An array as it is, wherever that is; anything else copied to `device`, as `dtype`."""
     return x if is_array(x) else asarray(x, dtype, device=device)
 
@@ -98,12 +99,11 @@ def _from_other(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
 
 def with_order(x: ndarray, order: str | None) -> ndarray:
     """`x`, or a copy if its elements are not in that order: C, F, or A or K for either."""
-    if order in ("C", "c"):
+    order = as_order(order, "K")
+    if order == "C":
         return x if _core.is_contiguous(x) else _core.ascontiguous(x)
-    if order in ("F", "f"):
+    if order == "F":
         return x if _core.is_fortran(x) else _core.ascontiguous(x.T).T
-    if order not in (None, "A", "K", "a", "k"):
-        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
     return x
 
 
@@ -211,6 +211,6 @@ def _index_item(item: Any, device: Device) -> int | ndarray:
     )
 
 
-_core.hooks["asarray"] = _place
+_core.hooks["asarray"] = placed
 _core.hooks["index_item"] = _index_item
 _core.hooks["is_operand"] = _is_operand

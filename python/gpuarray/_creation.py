@@ -9,7 +9,14 @@ import numpy
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, chosen_device, device_of, is_array, is_weak, with_order
+from gpuarray._convert import (
+    asarray,
+    chosen_device,
+    device_of,
+    is_weak,
+    placed,
+    with_order,
+)
 from gpuarray._dtypes import as_dtype, host_dtype
 from gpuarray._layout import as_ints, as_order, axes_in_order
 
@@ -75,7 +82,7 @@ def _new_like(
     shape: ShapeLike | None,
     device: DeviceLike,
 ) -> ndarray:
-    x = a if is_array(a) else asarray(a, device=device)
+    x = placed(a, device)
     order = as_order(order, "K")
     lengths = x.shape if shape is None else as_ints(shape)
     axes = axes_in_order(x, order)

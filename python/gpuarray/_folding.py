@@ -6,7 +6,6 @@ a logarithmic number of steps if it is reorderable, and else with a step for eac
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,7 @@ import gpuarray
 from gpuarray import _core, _reductions
 from gpuarray._axes import normalize_axes, normalize_axis
 from gpuarray._convert import asarray, asnumpy, is_weak
+from gpuarray._layout import as_lines
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -44,13 +44,6 @@ def _in_loop_dtype(function: ufunc, x: ndarray, dtype: DTypeLike) -> ndarray:
     if result.kind == "b" != nothing.dtype.kind and not function.__name__.startswith("logical"):
         raise TypeError(f"ufunc {function.__name__!r} cannot reduce {x.dtype}, as it gives bools")
     return asarray(x, result)
-
-
-def _to_front(x: ndarray, axes: tuple[int, ...]) -> ndarray:
-    """`x` with the axes merged into a first one."""
-    rest = [axis for axis in range(x.ndim) if axis not in axes]
-    shape = [math.prod(x.shape[axis] for axis in axes), *(x.shape[axis] for axis in rest)]
-    return _core.reshape(_core.permute_dims(x, [*axes, *rest]), shape)
 
 
 def _fold(function: ufunc, x: ndarray) -> ndarray:
@@ -97,12 +90,12 @@ def reduce(
         neutral = start if function.identity is None else _start(function, x, None)
         if neutral is None or not function._reorderable:
             raise ValueError(f"reduction operation {name!r} has no identity to put for `where`")
-        x = _core.where(_reductions.as_mask(where, x), x, neutral)
+        x = _reductions.masked(x, where, neutral)
     if name in _TRUTHS:
         result = _TRUTHS[name](x, axes, keepdims)
         return result if start is None else function(result, start)
 
-    lines = _to_front(x, axes)
+    lines = _core.moveaxis(as_lines(x, axes), -1, 0)
     if start is not None:
         lines = _core.concat((_core.broadcast_to(start, (1, *lines.shape[1:])), lines), 0)
     if len(lines) == 0:

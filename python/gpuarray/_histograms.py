@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import gpuarray as gp
 from gpuarray import _core
-from gpuarray._convert import asarray, asarrays, device_of, is_array
+from gpuarray._convert import asarray, asarrays, device_of, placed
 from gpuarray._numeric import flat, is_inexact
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def _edges(x: ndarray, bins: ArrayLike, given: Sequence[float] | None) -> ndarra
 
 
 def _sample(a: ArrayLike, bins: ArrayLike, weights: ArrayLike) -> ndarray:
-    x = a if is_array(a) else asarray(a, device=device_of(bins, weights))
+    x = placed(a, device_of(bins, weights))
     if weights is not None and isinstance(bins, str):
         raise TypeError("the number of bins cannot be estimated for weighted data")
     if weights is not None and gp.shape(weights) != x.shape:

@@ -8,7 +8,7 @@ import numpy
 
 from gpuarray import _core
 from gpuarray._axes import normalize_axis
-from gpuarray._convert import asarray, asnumpy, device_of, is_array, is_weak
+from gpuarray._convert import asarray, asnumpy, device_of, is_array, is_weak, placed
 from gpuarray._out import store
 from gpuarray._repeating import resize
 
@@ -22,7 +22,7 @@ __all__ = ["put", "put_along_axis", "take", "take_along_axis"]
 
 def as_indices(name: str, indices: ArrayLike, device: Device | None) -> ndarray:
     """An array of integers. Booleans are 0 and 1, and a list without elements has no floats."""
-    x = indices if is_array(indices) else asarray(indices, device=device)
+    x = placed(indices, device)
     if x.dtype.kind in "iu":
         return x
     if x.dtype == bool or (x.size == 0 and not hasattr(indices, "dtype")):
@@ -71,7 +71,7 @@ def take(
     An index out of range is wrapped or clipped if `mode` says "wrap" or "clip". If not, it raises
     IndexError: at once for indices from the host, and else when the result is read.
     """
-    x = a if is_array(a) else asarray(a, device=device_of(a, indices, out))
+    x = placed(a, device_of(a, indices, out))
     if x.ndim == 0:
         x = x[None]
     length = x.size if axis is None else x.shape[axis := normalize_axis(axis, x.ndim)]
@@ -84,7 +84,7 @@ def take(
 def _along_axis(
     name: str, x: ndarray, indices: ArrayLike, axis: int | None
 ) -> tuple[ndarray, int | None]:
-    places = indices if is_array(indices) else asarray(indices, device=x.device)
+    places = placed(indices, x.device)
     if axis is not None:
         axis = normalize_axis(axis, x.ndim)
     if places.dtype.kind not in "iu":
@@ -99,7 +99,7 @@ def _along_axis(
 
 def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> ndarray:
     """For each line of `arr` along an axis, its elements at the same line of `indices`."""
-    x = arr if is_array(arr) else asarray(arr, device=device_of(arr, indices))
+    x = placed(arr, device_of(arr, indices))
     places, axis = _along_axis("take_along_axis", x, indices, axis)
     return _core.take(x, places, None) if axis is None else _core.take_along_axis(x, places, axis)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from gpuarray import _core
 from gpuarray._axes import normalize_axis
-from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak
+from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak, placed
 from gpuarray._layout import along, as_ints
 from gpuarray._manipulation import ndim, with_axes
 from gpuarray._out import store
@@ -41,7 +41,7 @@ __all__ = [
 
 def promoted(objects: Sequence[ArrayLike], device: Device | None) -> list[ndarray]:
     """Arrays of one dtype, which Python numbers do not widen."""
-    operands = [x if is_weak(x) or is_array(x) else asarray(x, device=device) for x in objects]
+    operands = [x if is_weak(x) else placed(x, device) for x in objects]
     dtype = result_type(*(x.dtype if is_array(x) else x for x in operands))
     return [asarray(x, dtype, device=None if is_array(x) else device) for x in operands]
 
@@ -147,7 +147,7 @@ def _measure_blocks(blocks: Any) -> tuple[int, int]:
 def _assemble(blocks: Any, depth: int, axes: int, device: Device | None) -> ndarray:
     if depth > 0:
         return _core.concat([_assemble(item, depth - 1, axes, device) for item in blocks], -depth)
-    x = blocks if is_array(blocks) else asarray(blocks, device=device)
+    x = placed(blocks, device)
     return _core.expand_dims(x, range(axes - x.ndim))
 
 

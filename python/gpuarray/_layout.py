@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -29,9 +30,16 @@ def spread(vector: ndarray, axis: int, ndim: int) -> ndarray:
     return _core.reshape(vector, [vector.size if i == axis else 1 for i in range(ndim)])
 
 
+def as_lines(x: ndarray, axes: tuple[int, ...]) -> ndarray:
+    """`x` with the axes merged into a last one."""
+    kept = [i for i in range(x.ndim) if i not in axes]
+    shape = [*(x.shape[i] for i in kept), math.prod(x.shape[i] for i in axes)]
+    return _core.reshape(_core.permute_dims(x, [*kept, *axes]), shape)
+
+
 def as_order(order: str | None, default: str, allowed: str = "CFAK") -> str:
     """One of the letters in `allowed`."""
-    if order is None:
+    if order is None or order == default:
         return default
     if not isinstance(order, str):
         raise TypeError(f"order must be str, not {type(order).__name__}")

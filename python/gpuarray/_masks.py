@@ -14,6 +14,7 @@ from gpuarray._indexing import apply_mode, as_indices, writable
 from gpuarray._joining import promoted
 from gpuarray._out import store
 from gpuarray._promotion import check_cast, result_type
+from gpuarray._reductions import as_mask
 from gpuarray._repeating import resize
 
 if TYPE_CHECKING:
@@ -145,9 +146,7 @@ def copyto(
     values = asarray(src, dtype, device=x.device)
     check_cast(values.dtype, x.dtype, casting)
     if where is not True:
-        mask = asarray(where, None if hasattr(where, "dtype") else bool, device=x.device)
-        check_cast(mask.dtype, bool, "safe")
-        values = _core.where(_core.broadcast_to(mask, x.shape), asarray(values, x.dtype), x)
+        values = _core.where(as_mask(where, x), asarray(values, x.dtype), x)
     x[...] = values
 
 

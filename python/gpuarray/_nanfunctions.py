@@ -12,7 +12,7 @@ from gpuarray._convert import asarray
 from gpuarray._dtypes import as_dtype, kind_of
 from gpuarray._numeric import is_inexact
 from gpuarray._out import store
-from gpuarray._reductions import as_mask
+from gpuarray._reductions import chosen_ddof, masked
 
 if TYPE_CHECKING:
     from gpuarray._ndarray import ndarray
@@ -34,11 +34,6 @@ __all__ = [
 def _without_nan(a: ArrayLike, substitute: int) -> ndarray:
     x = asarray(a)
     return _core.where(gp.isnan(x), substitute, x) if is_inexact(x) else x
-
-
-def _only(x: ndarray, where: ArrayLike) -> ndarray:
-    """`x` with NaN for the elements that are left out."""
-    return x if where is True else _core.where(as_mask(where, x), x, math.nan)
 
 
 def nansum(
@@ -80,7 +75,7 @@ def _extreme(
         return skipping(x, axis, keepdims)
     if initial is None or x.size == 0 or not is_inexact(x):
         return plain(x, axis, None, keepdims, initial, where)
-    found = skipping(_only(x, where), axis, keepdims)
+    found = skipping(masked(x, where, math.nan), axis, keepdims)
     start = _core.full(x.device, x.dtype, found.shape, initial)
     return skipping(_core.stack([found, start], 0), 0, False)
 
@@ -152,7 +147,7 @@ def nanmean(
     if not is_inexact(x):
         return gp.mean(x, axis, dtype, out, keepdims, where=where)
     _check_inexact(dtype, out)
-    return store(_core.nanmean(_only(asarray(x, dtype), where), axis, keepdims), out)
+    return store(_core.nanmean(masked(asarray(x, dtype), where, math.nan), axis, keepdims), out)
 
 
 def _variance_about(
@@ -178,14 +173,12 @@ def nanvar(
     correction: float | None = None,
 ) -> ndarray:
     """var() of the elements that are not NaN."""
-    if correction is not None and ddof != 0:
-        raise ValueError("ddof and correction can't be provided simultaneously.")
-    ddof = ddof if correction is None else correction
+    ddof = chosen_ddof(ddof, correction)
     x = asarray(a)
     if not is_inexact(x):
         return gp.var(x, axis, dtype, out, ddof, keepdims, where=where, mean=mean)
     _check_inexact(dtype, out)
-    x = _only(x if dtype is None else asarray(x, gp.result_type(x, dtype)), where)
+    x = masked(x if dtype is None else asarray(x, gp.result_type(x, dtype)), where, math.nan)
     variance = (
         _core.nanvar(x, axis, ddof, keepdims)
         if mean is None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ import gpuarray as gp
 from gpuarray import _core
 from gpuarray._axes import normalize_axes
 from gpuarray._convert import asarray, asarrays, is_weak
+from gpuarray._layout import as_lines
 from gpuarray._numeric import is_inexact, value
 from gpuarray._out import store
 from gpuarray._statistics import spread_weights
@@ -48,13 +48,6 @@ def nanmedian(
 ) -> ndarray:
     """median() of the elements that are not NaN."""
     return store(_core.nanmedian(a, axis, keepdims), out)
-
-
-def _as_lines(x: ndarray, axes: tuple[int, ...]) -> ndarray:
-    """`x` with the axes merged into a last one."""
-    kept = [i for i in range(x.ndim) if i not in axes]
-    shape = [*(x.shape[i] for i in kept), math.prod(x.shape[i] for i in axes)]
-    return _core.reshape(_core.permute_dims(x, [*kept, *axes]), shape)
 
 
 def _weighted(x: ndarray, q: ndarray, weights: ndarray, skip_nan: bool) -> ndarray:
@@ -106,7 +99,7 @@ def _quantile(
         raise TypeError("a must be an array of real numbers")
     axes = normalize_axes(axis, x.ndim)
     weights = _core.broadcast_to(spread_weights(weights, x, axis), x.shape)
-    result = _weighted(_as_lines(x, axes), q, _as_lines(weights, axes), find is _core.nanquantile)
+    result = _weighted(as_lines(x, axes), q, as_lines(weights, axes), find is _core.nanquantile)
     if keepdims:
         kept = (1 if i in axes else length for i, length in enumerate(x.shape))
         result = _core.reshape(result, (*q.shape, *kept))

@@ -39,7 +39,7 @@ _maximum = _core.Elementwise("maximum")
 _minimum = _core.Elementwise("minimum")
 
 
-def _masked(x: ndarray, where: ArrayLike, filler: ArrayLike) -> ndarray:
+def masked(x: ndarray, where: ArrayLike, filler: ArrayLike) -> ndarray:
     """`x`, with `filler` wherever the mask is false."""
     return x if where is True else _core.where(as_mask(where, x), x, filler)
 
@@ -69,7 +69,7 @@ def _accumulate(
 ) -> ndarray:
     x = asarray(a, dtype)
     x = asarray(x, loop_dtype(x, dtype, out))
-    result = _as(reduce(_masked(x, where, identity), axis, keepdims), dtype)
+    result = _as(reduce(masked(x, where, identity), axis, keepdims), dtype)
     if initial is not None:
         start = asarray(initial, result.dtype, device=x.device)
         result = result * start if identity else result + start
@@ -123,7 +123,7 @@ def _extreme(
         return _core.cast_value(
             _core.broadcast_to(start, _core.any(x, axis, keepdims).shape), x.dtype
         )
-    return combine(reduce(_masked(x, where, start), axis, keepdims), start)
+    return combine(reduce(masked(x, where, start), axis, keepdims), start)
 
 
 def max(
@@ -191,7 +191,7 @@ def any(
     where: ArrayLike = True,
 ) -> ndarray:
     """Whether some element is not zero."""
-    return store(_core.any(_masked(asarray(a), where, False), axis, keepdims), out, "unsafe")
+    return store(_core.any(masked(asarray(a), where, False), axis, keepdims), out, "unsafe")
 
 
 def all(
@@ -203,7 +203,7 @@ def all(
     where: ArrayLike = True,
 ) -> ndarray:
     """Whether no element is zero."""
-    return store(_core.all(_masked(asarray(a), where, True), axis, keepdims), out, "unsafe")
+    return store(_core.all(masked(asarray(a), where, True), axis, keepdims), out, "unsafe")
 
 
 def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> ndarray:
@@ -238,7 +238,7 @@ def mean(
     if where is True:
         return store(_as(_core.mean(x, axis, keepdims), dtype), out, "unsafe")
     x, natural = _to_average(x)
-    result = _core.sum(_masked(x, where, 0), axis, keepdims) / _count(x, axis, keepdims, where)
+    result = _core.sum(masked(x, where, 0), axis, keepdims) / _count(x, axis, keepdims, where)
     return store(_as(result, natural if dtype is None else dtype), out, "unsafe")
 
 
@@ -259,7 +259,7 @@ def _variance(
         return _as((_core.std if root else _core.var)(x, axis, ddof, keepdims), dtype)
     x, natural = _to_average(x)
     deviation = abs(x - (mean(x, axis, keepdims=True, where=where) if centre is None else centre))
-    squares = _core.sum(_masked(deviation * deviation, where, 0), axis, keepdims)
+    squares = _core.sum(masked(deviation * deviation, where, 0), axis, keepdims)
     freedom = _count(x, axis, keepdims, where) - ddof
     result = squares / (builtins.max(freedom, 0) if where is True else _maximum(freedom, 0))
     if dtype is None:
@@ -270,7 +270,7 @@ def _variance(
 _sqrt = _core.Elementwise("sqrt")
 
 
-def _correction(ddof: float, correction: float | None) -> float:
+def chosen_ddof(ddof: float, correction: float | None) -> float:
     if correction is not None and ddof != 0:
         raise ValueError("ddof and correction can't be provided simultaneously.")
     return ddof if correction is None else correction
@@ -289,7 +289,7 @@ def var(
     correction: float | None = None,
 ) -> ndarray:
     """The sum of squared deviations over `n - ddof`. `correction` is another name for `ddof`."""
-    ddof = _correction(ddof, correction)
+    ddof = chosen_ddof(ddof, correction)
     return store(_variance(a, axis, dtype, ddof, keepdims, where, mean, False), out, "unsafe")
 
 
@@ -306,5 +306,5 @@ def std(
     correction: float | None = None,
 ) -> ndarray:
     """The square root of var()."""
-    ddof = _correction(ddof, correction)
+    ddof = chosen_ddof(ddof, correction)
     return store(_variance(a, axis, dtype, ddof, keepdims, where, mean, True), out, "unsafe")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy
 
 from gpuarray import _core
-from gpuarray._convert import asarray, asarrays, device_of, is_array
+from gpuarray._convert import asarray, asarrays, device_of, placed
 from gpuarray._layout import as_ints
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray
 
     `repeats` is one count for all, or a count for each, whose total this waits for.
     """
-    x = a if is_array(a) else asarray(a, device=device_of(a, repeats))
+    x = placed(a, device_of(a, repeats))
     if x.ndim == 0:
         x = x[None]
     if device_of(repeats) is None:

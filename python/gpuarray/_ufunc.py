@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gpuarray import _core, _folding
-from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak, with_order
+from gpuarray._convert import asarray, asarrays, device_of, is_array, is_weak, placed, with_order
 from gpuarray._dtypes import as_dtype, kind_of
 from gpuarray._errors import UnsupportedError
 from gpuarray._out import loop_dtype, store
@@ -183,7 +183,7 @@ class ufunc(_core.Elementwise):
 def _operands(inputs: Sequence[Any], targets: Sequence[Any]) -> list[Any]:
     """Arrays on one device, and Python numbers; at least one of them an array."""
     device = device_of(*inputs, *targets)
-    operands = [x if is_array(x) or is_weak(x) else asarray(x, device=device) for x in inputs]
+    operands = [x if is_weak(x) else placed(x, device) for x in inputs]
     if all(map(is_weak, operands)):
         operands[0] = asarray(operands[0], device=device)
     return operands
@@ -215,7 +215,7 @@ def _deliver(
     return store(result, target, casting)
 
 
-def inexact(*operands: Any) -> list[Any]:
+def real_floats(*operands: Any) -> list[Any]:
     """The operands in the dtype that sin() or hypot() computes in. Complex ones are refused."""
     common = result_type(*operands)
     if common.kind == "c":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy
 
 from gpuarray import _core
-from gpuarray._convert import asarray, asnumpy, device_of, is_array
+from gpuarray._convert import asarray, asnumpy, device_of, is_array, placed
 from gpuarray._errors import UnsupportedError
 from gpuarray._layout import as_ints
 from gpuarray._out import store
@@ -67,7 +67,7 @@ class Distributions(Continuous, Discrete, Vectors):
         """
         draw = self._near(a, p)
         shape = () if size is None else as_ints(size)
-        chances = p if p is None or is_array(p) else asarray(p, device=draw.device)
+        chances = p if p is None else placed(p, draw.device)
         return draw.call(
             _core.random_choice, self._population(draw, a), shape, replace, chances, axis
         )
