@@ -21,7 +21,8 @@ __all__ = ["array", "asanyarray", "asarray", "asnumpy"]
 
 _MAX_DIMS = 32
 _WEAK = (bool, int, float, complex)
-_HOST = (list, tuple, range, numpy.ndarray, numpy.generic, *_WEAK)
+_LISTS = (list, tuple)
+_HOST = (*_LISTS, range, numpy.ndarray, numpy.generic, *_WEAK)
 
 
 def is_array(x: object) -> TypeGuard[ndarray]:
@@ -39,7 +40,7 @@ def device_of(*objects: object, _depth: int = 0) -> Device | None:
         if is_array(x):
             return x.device
     for x in objects:
-        if isinstance(x, list | tuple) and _depth <= _MAX_DIMS and not _holds_only_numbers(x):
+        if isinstance(x, _LISTS) and _depth <= _MAX_DIMS and not _holds_only_numbers(x):
             device = device_of(*x, _depth=_depth + 1)
             if device is not None:
                 return device
@@ -71,7 +72,7 @@ def placed(x: ArrayLike, device: DeviceLike, dtype: DTypeLike = None) -> ndarray
 
 
 def _upload(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
-    if isinstance(x, numpy.ma.MaskedArray if type(x).__name__ == "MaskedArray" else ()):
+    if type(x).__name__ == "MaskedArray" and isinstance(x, numpy.ma.MaskedArray):
         raise TypeError("gpuarray has no masked arrays: pass x.filled() or x.data")
     if type(x) is int and dtype is not None and as_dtype(dtype).kind in "iu":
         # NumPy 1 would wrap one that is out of range.
@@ -91,7 +92,7 @@ def _upload(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
 
 
 def _from_other(x: ArrayLike, dtype: DTypeLike, device: DeviceLike) -> ndarray:
-    if isinstance(x, list | tuple) and (home := device_of(x)) is not None:
+    if isinstance(x, _LISTS) and not _holds_only_numbers(x) and (home := device_of(x)) is not None:
         device = home if device is None else device
         return _core.stack([asarray(item, dtype, device=device) for item in x], 0)
     return _upload(x, dtype, device)
@@ -124,6 +125,8 @@ def asarray(
     """
     if like is not None:
         device = chosen_device(device, like)
+    elif dtype is None and order is None and device is None and not copy and is_array(a):
+        return a
     source = a if is_array(a) else share(a, device, copy)
     if source is None and copy is False:
         raise ValueError("Unable to avoid copy while creating an array as requested.")
@@ -133,7 +136,8 @@ def asarray(
         x = _core.to_device(x, target)
     if dtype is not None and as_dtype(dtype) != x.dtype:
         x = _core.astype(x, dtype)
-    x = with_order(x, order)
+    if order is not None:
+        x = with_order(x, order)
     if x is source:
         return _core.copy(x) if copy else x
     if copy is False:

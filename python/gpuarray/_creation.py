@@ -69,7 +69,9 @@ def _make(
 def _new(
     shape: ShapeLike, value: Any, dtype: DTypeLike, order: str | None, device: DeviceLike
 ) -> ndarray:
-    if order == "C" or as_order(order, "C", "CF") == "C":
+    if order == "C" and type(value) is bool:
+        return _core.full(device, as_dtype(dtype), shape, value)
+    if as_order(order, "C", "CF") == "C":
         return _make(device, dtype, shape, value)
     return _make(device, dtype, shape, value, range(len(as_ints(shape)))[::-1])
 

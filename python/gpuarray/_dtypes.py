@@ -36,6 +36,7 @@ def host_dtype(dtype: DTypeLike) -> numpy.dtype[Any]:
 
 # What has been passed as a dtype so far, with its gpa_dtype. Finding a dtype's name is slow.
 _codes: dict[object, int] = {}
+_HASHABLE = (str, type, numpy.dtype, type(None))
 
 
 def code_of(dtype: DTypeLike) -> int:
@@ -50,20 +51,23 @@ def code_of(dtype: DTypeLike) -> int:
     if not known.isnative:
         raise TypeError(f"gpuarray has no dtype {known}: arrays have the native byte order")
     code = NAMES.index(known.name)
-    if isinstance(dtype, str | type | numpy.dtype | None):
+    if isinstance(dtype, _HASHABLE):
         _codes[dtype] = code
     return code
 
 
-_dtypes: dict[int, numpy.dtype[Any]] = {}
+_dtypes: dict[object, numpy.dtype[Any]] = {}
 
 
 def as_dtype(dtype: DTypeLike) -> numpy.dtype[Any]:
     """The dtype that an array made with this argument has. None is float64, as in NumPy."""
-    code = code_of(dtype)
-    if code not in _dtypes:
-        _dtypes[code] = by_name(NAMES[code])
-    return _dtypes[code]
+    try:
+        return _dtypes[dtype]
+    except (KeyError, TypeError):
+        known = by_name(NAMES[code_of(dtype)])
+    if isinstance(dtype, _HASHABLE):
+        _dtypes[dtype] = known
+    return known
 
 
 def native(dtype: numpy.dtype[Any]) -> numpy.dtype[Any]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["arange", "geomspace", "linspace", "logspace"]
 
 _INT64 = range(-(2**63), 2**63)
+_INTEGER, _REAL = as_dtype("int64"), as_dtype("float64")
 
 
 def positions(count: int, device: DeviceLike) -> ndarray:
@@ -35,10 +36,12 @@ def _as_number(x: Any) -> Any:
     return number
 
 
+def _is_plain(x: object) -> bool:
+    return type(x) is float or (type(x) is int and -(2**63) <= x < 2**63)
+
+
 def _range_dtype(given: tuple[Any, ...]) -> DTypeLike:
     """Unlike elsewhere, Python numbers count with their full width."""
-    if all(type(x) is int and x in _INT64 for x in given):
-        return numpy.int64
     dtypes = (x.dtype if is_array(x) else numpy.asarray(x).dtype for x in given)
     return result_type(numpy.int64, *dtypes)
 
@@ -70,8 +73,13 @@ def arange(
         start, stop = None, start
     if stop is None:
         raise TypeError("arange() requires stop to be specified.")
-    device = chosen_device(device, like) or device_of(start, stop, step)
-    given = (0 if start is None else start, stop, 1 if step is None else step)
+    given = start, stop, step = 0 if start is None else start, stop, 1 if step is None else step
+    device = chosen_device(device, like)
+    if dtype is None and _is_plain(start) and _is_plain(stop) and _is_plain(step) and step:
+        if type(start + stop + step) is int:
+            return _core.arange_int(device, _INTEGER, start, stop, step)
+        return _core.arange(device, _REAL, start, stop, step)
+    device = device or device_of(*given)
     start, stop, step = numbers = [_as_number(x) for x in given]
     dtype = as_dtype(_range_dtype(given) if dtype is None else dtype)
     if step == 0:

@@ -82,6 +82,12 @@ class ufunc(_core.Elementwise):
             raise UnsupportedError(f"{self.__name__}: give `dtype` instead of `signature`")
         targets = self._targets(arguments, out)
         operands = _operands(arguments[: self.nin], targets)
+        plain = where is True and dtype is None and casting == "same_kind" and order == "K"
+        if plain and self._operation and is_array(targets[0]):
+            try:
+                return self._apply(targets[0], *operands)
+            except TypeError:
+                pass  # The general way fails too, and names NumPy's casting rule.
         if dtype is not None:
             results = self._compute_in(as_dtype(dtype), operands, casting)
         else:

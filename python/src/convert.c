@@ -13,10 +13,18 @@ bool gpy_to_int64(PyObject *object, int64_t *value)
     return true;
 }
 
+/* NumPy's object for each dtype that has been needed. It has one for each of its own. */
+static PyObject *known[GPA_DTYPE_COUNT];
+
 bool gpy_to_dtype(PyObject *object, gpa_dtype *dtype)
 {
     int64_t code = GPA_NO_DTYPE;
 
+    for (int i = 0; i < GPA_DTYPE_COUNT; i++)
+        if (known[i] == object) {
+            *dtype = (gpa_dtype)i;
+            return true;
+        }
     if (object != Py_None) {
         gpy_auto PyObject *number = gpy_call_hook("dtype_code", "(O)", object);
         if (!number || !gpy_to_int64(number, &code))
@@ -28,8 +36,6 @@ bool gpy_to_dtype(PyObject *object, gpa_dtype *dtype)
 
 PyObject *gpy_dtype_object(gpa_dtype dtype)
 {
-    static PyObject *known[GPA_DTYPE_COUNT];
-
     if (dtype == GPA_NO_DTYPE)
         return gpy_raise();
     if (!known[dtype])

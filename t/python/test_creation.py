@@ -194,3 +194,13 @@ def test_frombuffer_copies():
     x = gp.frombuffer(buffer, np.uint8)
     buffer[0] = 0
     assert gp.asnumpy(x).tolist() == [97, 98]
+
+
+@sweep
+@pytest.mark.parametrize(
+    "bounds", [(3,), (-2,), (2.5,), (1, 2, 0.25), (5, 0, -2), (0.5, 3), (True,)]
+)
+def test_a_range_of_plain_numbers_is_that_of_numpys_scalars(bounds):
+    for given in (bounds, [np.array(bound)[()] for bound in bounds]):
+        made, expected = gp.arange(*given), np.arange(*bounds)
+        assert (made.dtype, made.tolist()) == (expected.dtype, expected.tolist())
