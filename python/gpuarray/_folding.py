@@ -41,7 +41,8 @@ def _in_loop_dtype(function: ufunc, x: ndarray, dtype: DTypeLike) -> ndarray:
     """`x` in the dtype that the function gives for it, as results become operands."""
     nothing = _core.empty(x.device, x.dtype if dtype is None else dtype, 0)
     result = function(nothing, nothing).dtype
-    if result.kind == "b" != nothing.dtype.kind and not function.__name__.startswith("logical"):
+    compares = result.kind == "b" and not function.__name__.startswith("logical")
+    if compares and result not in (x.dtype, nothing.dtype):
         raise TypeError(f"ufunc {function.__name__!r} cannot reduce {x.dtype}, as it gives bools")
     return asarray(x, result)
 

@@ -92,6 +92,7 @@ def test_an_output_widens_the_accumulation_and_never_narrows_it():
     def program(xp, halves, large):
         return (
             xp.cumsum(halves, out=xp.zeros(4, int)),
+            xp.not_equal.accumulate(halves > 0, out=xp.zeros(4, int)),
             xp.add.reduce(large, out=xp.zeros(())),
             xp.add.accumulate(large, out=xp.zeros(2)),
             xp.add.reduceat(large, [0], out=xp.zeros(1)),
