@@ -26,4 +26,4 @@ bench: all
 bench-peers: all
 	PYTHONPATH='python:$(srcdir)/bench' $(PYTHON) -m compare $(WORKLOADS)
 
-EXTRA_DIST += bench/convnet.py
+EXTRA_DIST += bench/convnet.py bench/startup.py

@@ -6,6 +6,7 @@
 #include "cuda/events.h"
 #include "cuda/native.h"
 #include "cuda/peer.h"
+#include "cuda/ranges.h"
 
 #include <string.h>
 
@@ -161,4 +162,9 @@ const gpi_interop cuda_interop = {
     .mark = mark,
     .spoil = spoil,
     .copy = peer_copy,
+#ifdef HAVE_NVTX
+    .has_tool = ranges_have_tool,
+    .push_range = ranges_push,
+    .pop_range = ranges_pop,
+#endif
 };

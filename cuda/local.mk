@@ -8,6 +8,9 @@ modules_cuda_la_SOURCES = \
 modules_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
 modules_cuda_la_LDFLAGS = $(MODULE_LDFLAGS)
 modules_cuda_la_LIBADD = $(NVRTC_LIBS) $(MODULE_LIBS)
+if HAVE_NVTX
+modules_cuda_la_SOURCES += cuda/ranges.c cuda/ranges.h
+endif
 endif
 
 if HAVE_CUBLAS

@@ -50,6 +50,7 @@
 #include <gpuarray/pooling.h>
 #include <gpuarray/preload.h>
 #include <gpuarray/print.h>
+#include <gpuarray/profile.h>
 #include <gpuarray/random.h>
 #include <gpuarray/reduce.h>
 #include <gpuarray/scalar.h>

@@ -29,5 +29,6 @@ include lib/ops/nn/local.mk
 include lib/ops/sort/local.mk
 include lib/interop/local.mk
 include lib/io/local.mk
+include lib/profile/local.mk
 include lib/expr/local.mk
 include lib/legacy/local.mk

@@ -18,7 +18,8 @@ gpa_cuda_search () {
   gpa_arm=
   test "$host_cpu" = aarch64 && gpa_arm=targets/sbsa-linux/
   for gpa_part in "targets/$host_cpu-linux/" $gpa_arm "" cu13/ \
-      cuda_runtime/ cuda_nvrtc/ cublas/ cufft/ cusolver/ cuda_nvcc/ cuda_cccl/ cudnn/ nccl/; do
+      cuda_runtime/ cuda_nvrtc/ cublas/ cufft/ cusolver/ cuda_nvcc/ cuda_cccl/ cudnn/ nccl/ \
+      nvtx/; do
     for gpa_folder; do
       $gpa_finder "$gpa_sought" "$gpa_search_root/$gpa_part$gpa_folder" && return
     done
@@ -109,7 +110,7 @@ gpa_cuda_check_nvrtc () {
   gpa_must_link nvrtc.h nvrtcGetSupportedArchs "$gpa_cflags" "$gpa_link" "$gpa_fix"
 }
 
-gpa_have_cuda=no
+gpa_have_cuda=no gpa_have_nvtx=no
 gpa_begin cuda cuda "$with_cuda"
 AS_IF([gpa_wanted], [
   AC_MSG_CHECKING([for the CUDA toolkit])
@@ -118,6 +119,12 @@ AS_IF([gpa_wanted], [
     gpa_cuda_check_version
     gpa_cuda_check_nvrtc
     gpa_have_cuda=yes
+    AC_MSG_CHECKING([for NVTX, which names kernels in NVIDIA's tools])
+    AS_IF([gpa_cuda_find_header nvtx3/nvToolsExt.h], [
+      gpa_have_nvtx=yes
+      AC_DEFINE([HAVE_NVTX], [1], [Define if the CUDA toolkit has NVTX's headers.])
+    ])
+    AC_MSG_RESULT([$gpa_have_nvtx])
     AC_SUBST([CUDA_CFLAGS], [$gpa_cflags])
     AC_SUBST([NVRTC_LIBS], ["$gpa_link $gpa_runpath"])
     AC_SUBST([CUDA_MAJOR], [$gpa_cuda_major])
@@ -130,4 +137,5 @@ AS_IF([gpa_wanted], [
   ])
 ])
 AM_CONDITIONAL([HAVE_CUDA], [test $gpa_have_cuda = yes])
+AM_CONDITIONAL([HAVE_NVTX], [test $gpa_have_nvtx = yes])
 ])

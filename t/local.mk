@@ -7,7 +7,8 @@ SH_LOG_COMPILER = bash
 
 # Tests see none of the user's settings, and keep every cache in the build tree.
 AM_TESTS_ENVIRONMENT = \
-	unset GPUARRAY_DEVICE GPUARRAY_FUSE GPUARRAY_LOG GPUARRAY_MODULE_PATH GPUARRAY_CACHE_PATH; \
+	unset GPUARRAY_DEVICE GPUARRAY_FUSE GPUARRAY_LOG GPUARRAY_MODULE_PATH GPUARRAY_CACHE_PATH \
+		GPUARRAY_PROFILE; \
 	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)'; \
 	export XDG_CACHE_HOME='$(abs_top_builddir)/t/cache' CUDA_CACHE_PATH='$(abs_top_builddir)/t/cache/cuda'; \
 	export GPUARRAY_COMM_INTERFACE=lo NCCL_SOCKET_IFNAME=lo; \
@@ -44,6 +45,7 @@ include t/random/local.mk
 include t/custom/local.mk
 include t/interop/local.mk
 include t/text/local.mk
+include t/profile/local.mk
 include t/modules/local.mk
 include t/install/local.mk
 include t/comm/local.mk

@@ -2,6 +2,11 @@
 
 #include "array/borrow.h"
 
+#include "profile/describe.h"
+
+/* The loop that this thread runs on its loans. */
+static _Thread_local gpi_activity *loop;
+
 gpa_status gpi_borrow(int count, gpa_array *const *arrays, int nread, gpi_loan *loans)
 {
     gpi_storage *storages[GPI_MAX_BUFFERS];
@@ -11,11 +16,30 @@ gpa_status gpi_borrow(int count, gpa_array *const *arrays, int nread, gpi_loan *
             return gpi_fail_null_handle("borrow");
         storages[i] = arrays[i]->storage;
     }
-    return gpi_storage_borrow_all(count, storages, nread, loans);
+    gpa_status status = gpi_storage_borrow_all(count, storages, nread, loans);
+    /* A work area that joins earlier loans does not describe the work. */
+    if (status == GPA_OK && (count > 1 || nread > 0 || !gpi_activity_has_loans()))
+        gpi_activity_note_loans(count, arrays);
+    return status;
+}
+
+gpa_status gpi_borrow_for_loop(const char *name, int count, gpa_array *const *arrays, int nread,
+                               gpi_loan *loans)
+{
+    gpa_status status = gpi_borrow(count, arrays, nread, loans);
+    if (status != GPA_OK)
+        return status;
+    gpi_log(GPA_LOG_DEBUG, "%s: %s", loans->context->device->info.name, name);
+    gpi_activity_note_loans(count, arrays); /* The log's function may have called us. */
+    loop = gpi_activity_begin_on_loans(loans->context, GPA_ACTIVITY_KERNEL, name);
+    return GPA_OK;
 }
 
 void gpi_return(int count, gpi_loan *loans)
 {
+    gpi_activity_end(loop, GPA_OK);
+    loop = NULL;
+    gpi_activity_note_loans(0, NULL);
     gpi_storage_return_all(count, loans);
 }
 

@@ -10,6 +10,11 @@
  * fails and keeps its error. */
 gpa_status gpi_borrow(int count, gpa_array *const *arrays, int nread, gpi_loan *loans);
 
+/* The same for a loop on the host, which the log and profiles show by name. It lasts until the
+ * loans end. */
+gpa_status gpi_borrow_for_loop(const char *name, int count, gpa_array *const *arrays, int nread,
+                               gpi_loan *loans);
+
 /* Ends the loans once their work is on the stream. */
 void gpi_return(int count, gpi_loan *loans);
 

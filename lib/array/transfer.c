@@ -9,6 +9,7 @@
 #include "core/arith.h"
 #include "cpu/cpu.h"
 #include "interop/common.h"
+#include "profile/activity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -52,8 +53,9 @@ gpa_status gpi_upload(gpa_array *x, size_t skip, const void *data, size_t bytes)
 
     gpa_status status = gpi_storage_borrow(x->storage, GPI_TO_WRITE, &loan);
     if (status == GPA_OK)
-        status = context->backend->upload(context->queue, loan.memory, gpi_byte_offset(x) + skip,
-                                          data, bytes);
+        status = GPI_TRANSFER(context, "upload", bytes,
+                              context->backend->upload(context->queue, loan.memory,
+                                                       gpi_byte_offset(x) + skip, data, bytes));
     gpi_storage_return(&loan);
     return status;
 }
@@ -65,8 +67,9 @@ gpa_status gpi_download(gpa_array *x, size_t skip, void *data, size_t bytes)
 
     gpa_status status = gpi_storage_borrow(x->storage, GPI_TO_READ, &loan);
     if (status == GPA_OK)
-        status = context->backend->download(context->queue, data, loan.memory,
-                                            gpi_byte_offset(x) + skip, bytes);
+        status = GPI_TRANSFER(context, "download", bytes,
+                              context->backend->download(context->queue, data, loan.memory,
+                                                         gpi_byte_offset(x) + skip, bytes));
     gpi_storage_return(&loan);
     return status;
 }
@@ -227,8 +230,9 @@ static gpa_status copy_between_devices(gpa_array *to, gpa_array *from, size_t by
     if (status == GPA_OK)
         status = gpi_storage_borrow(to->storage, GPI_TO_WRITE, &target);
     if (status == GPA_OK)
-        status =
-            backend->interop->copy(place_of(to, &target), place_of(from, &source), bytes, &direct);
+        status = GPI_TRANSFER(
+            target.context, "copy between devices", bytes,
+            backend->interop->copy(place_of(to, &target), place_of(from, &source), bytes, &direct));
     gpi_storage_return(&target);
     gpi_storage_return(&source);
     return status == GPA_OK && !direct ? relay(to, from) : status;

@@ -1,6 +1,7 @@
 libgpuarray_la_SOURCES += \
 	lib/codegen/accumulate.c lib/codegen/accumulate.h \
 	lib/codegen/arguments.c lib/codegen/arguments.h \
+	lib/codegen/batch.c lib/codegen/batch.h \
 	lib/codegen/body.c \
 	lib/codegen/cache_control.c \
 	lib/codegen/cache_folder.c lib/codegen/cache_folder.h \

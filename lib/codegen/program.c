@@ -5,16 +5,10 @@
 #include "codegen/disk_cache.h"
 #include "codegen/memory_cache.h"
 #include "core/error.h"
+#include "profile/describe.h"
+#include "profile/record.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
 
 static const char *entry_of(const gpi_program *program)
 {
@@ -42,7 +36,7 @@ static bool load_from_disk(gpa_context *context, const gpi_program *program, con
 static gpa_status compile(gpa_context *context, const gpi_program *program, const char *source,
                           gpi_kernel **kernel)
 {
-    double start = milliseconds();
+    double start = gpi_profile_clock();
     void *binary = NULL;
     size_t bytes = 0;
 
@@ -55,7 +49,7 @@ static gpa_status compile(gpa_context *context, const gpi_program *program, cons
 
     if (status == GPA_OK)
         gpi_log(GPA_LOG_INFO, "%s: compiled in %d ms: %s", context->device->info.name,
-                (int)(milliseconds() - start), program->name);
+                (int)(1e3 * (gpi_profile_clock() - start)), program->name);
     return status;
 }
 
@@ -65,12 +59,14 @@ gpa_status gpi_program_build(gpa_context *context, const gpi_program *program)
     gpi_text text = {0};
 
     gpi_unlock(context);
+    gpi_activity *activity = gpi_activity_begin(context, GPA_ACTIVITY_COMPILE, program->name, 0);
     program->write(program, context->backend->dialect, &text);
     char *source = gpi_text_finish(&text);
     bool from_disk = source && load_from_disk(context, program, source, &kernel);
     gpa_status status = !source     ? GPA_ERROR_MEMORY
                         : from_disk ? GPA_OK
                                     : compile(context, program, source, &kernel);
+    gpi_activity_end(activity, status);
     free(source);
     gpi_lock(context);
     if (status != GPA_OK)
@@ -106,7 +102,10 @@ gpa_status gpi_program_run(gpa_context *context, const gpi_program *program,
     gpi_lock(context);
     gpa_status status = find_or_build(context, program, &kernel);
     if (status == GPA_OK && launch) {
-        status = context->backend->launch(context->queue, kernel, launch);
+        gpi_activity *activity =
+            gpi_activity_begin_on_loans(context, GPA_ACTIVITY_KERNEL, program->name);
+        status =
+            gpi_activity_end(activity, context->backend->launch(context->queue, kernel, launch));
         context->launched += status == GPA_OK;
         gpi_log(GPA_LOG_DEBUG, "%s: %s", context->device->info.name, program->name);
     }

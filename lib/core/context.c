@@ -2,8 +2,10 @@
 
 #include "core/context.h"
 
+#include "core/contexts.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "profile/activity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +66,7 @@ static void destroy(void *handle)
     gpi_list_remove(&context->link);
     pthread_mutex_unlock(&registry_lock);
 
+    gpi_unwatch_context(context);
     gpi_vendor_close_all(context);
     if (context->free_kernels)
         context->free_kernels(context);
@@ -124,6 +127,7 @@ static gpa_context *create(const gpi_target *target, void *stream)
     pthread_mutex_lock(&registry_lock);
     gpi_list_push(&registry, &context->link);
     pthread_mutex_unlock(&registry_lock);
+    gpi_watch_context(context);
     gpi_log(GPA_LOG_INFO, "opened %s: %s", target->device->info.name, target->device->info.product);
     return context;
 }
@@ -143,6 +147,41 @@ static gpa_context *find_shared(const gpi_device *device, gpa_context *candidate
     }
     pthread_mutex_unlock(&registry_lock);
     return gpa_retain(found);
+}
+
+/* A context whose last reference has gone may still be in the list. */
+static bool retain_if_alive(gpa_context *context)
+{
+    long count = atomic_load(&context->handle.references);
+
+    while (count > 0)
+        if (atomic_compare_exchange_weak(&context->handle.references, &count, count + 1))
+            return true;
+    return false;
+}
+
+/* A new reference to the next usable context in the list, or NULL. */
+static gpa_context *next_context(gpi_link *link)
+{
+    pthread_mutex_lock(&registry_lock);
+    do
+        link = link->next;
+    while (link != &registry && (context_of(link)->forked || !retain_if_alive(context_of(link))));
+    pthread_mutex_unlock(&registry_lock);
+    return link == &registry ? NULL : context_of(link);
+}
+
+gpa_status gpi_each_context(gpa_status (*visit)(gpa_context *context))
+{
+    gpa_status result = GPA_OK;
+
+    for (gpa_context *context = next_context(&registry), *next; context; context = next) {
+        gpa_status status = visit(context);
+        result = status != GPA_OK ? status : result;
+        next = next_context(&context->link);
+        gpa_release(context);
+    }
+    return result;
 }
 
 typedef struct request {

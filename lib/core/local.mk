@@ -9,6 +9,7 @@ libgpuarray_la_SOURCES += \
 	lib/core/arith.h \
 	lib/core/blas.c lib/core/blas.h \
 	lib/core/context.c lib/core/context.h \
+	lib/core/contexts.h \
 	lib/core/device.c lib/core/device.h \
 	lib/core/dtype.c lib/core/dtype.h \
 	lib/core/dtype_info.c \
@@ -20,6 +21,7 @@ libgpuarray_la_SOURCES += \
 	lib/core/host_interop.c lib/core/host_interop.h \
 	lib/core/list.h \
 	lib/core/log.c lib/core/log.h \
+	lib/core/log_relay.h \
 	lib/core/module.c lib/core/module.h \
 	lib/core/module_abi.h \
 	lib/core/op.c lib/core/op.h \

@@ -4,6 +4,7 @@
 
 #include "core/arith.h"
 #include "core/error.h"
+#include "core/log_relay.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -126,6 +127,23 @@ void gpi_log_resume(void)
         deliver(message->level, message->text);
         free(message);
         message = next;
+    }
+}
+
+void *gpi_log_hand_over(void)
+{
+    held_message *first = held.first;
+
+    held.first = NULL;
+    return first;
+}
+
+void gpi_log_take_over(void *messages)
+{
+    for (held_message *message = messages, *next; message; message = next) {
+        next = message->next;
+        gpi_log(message->level, "%s", message->text);
+        free(message);
     }
 }
 

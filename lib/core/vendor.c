@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "profile/describe.h"
 
 #define NONE GPI_MODULE_COUNT
 
@@ -14,6 +15,9 @@ static const gpi_module_id modules[][GPI_ROLE_COUNT] = {
                           GPI_MODULE_CUDA_SORT, GPI_MODULE_CUDA_DNN},
     [GPI_DIALECT_OPENCL] = {GPI_MODULE_OPENCL_BLAS, NONE, GPI_MODULE_OPENCL_FFT, NONE, NONE},
 };
+
+/* The call that this thread has entered. */
+static _Thread_local gpi_activity *activity;
 
 const gpi_module_state *gpi_vendor_find(const gpa_context *context, gpi_role role)
 {
@@ -46,11 +50,15 @@ const gpi_vendor *gpi_vendor_enter(gpa_context *context, gpi_role role, const ch
         return NULL;
     }
     vendor->module = state->module;
+    gpi_log(GPA_LOG_DEBUG, "%s: %s by %s", context->device->info.name, operation,
+            state->module->name);
+    activity = gpi_activity_begin_on_loans(context, GPA_ACTIVITY_VENDOR, operation);
     return vendor;
 }
 
 gpa_status gpi_vendor_leave(gpa_context *context, gpa_status status)
 {
+    gpi_activity_end(activity, status);
     unlock(context);
     gpi_lock(context);
     context->launched += status == GPA_OK;

@@ -49,6 +49,8 @@ static void trace_readers(const gpi_planner *planner, gpi_value *value)
     value->escapes = false;
     GPI_LIST_EACH (link, &value->readers) {
         const gpi_value *reader = GPI_CONTAINER(link, gpi_operand, link)->reader;
+        if (!reader->pending) /* Only in a rehearsal: see foresee.h. */
+            continue;
         bool outside = reader->mark != planner->walk;
         value->survives |= outside || reader->survives;
         value->escapes |= outside || reader->escapes;

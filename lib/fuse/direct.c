@@ -3,6 +3,7 @@
 #include "fuse/direct.h"
 
 #include "cpu/cpu.h"
+#include "profile/activity.h"
 
 /* Each constant is spread over up to this many elements, which takes 12 KiB of the stack in all. */
 #define MOST_ELEMENTS 256
@@ -38,8 +39,8 @@ bool gpi_run_directly(gpa_context *context, gpi_value *value, gpa_status *status
     gpi_constant spread[GPI_MAX_ARITY][MOST_ELEMENTS];
     const void *operands[GPI_MAX_ARITY] = {0};
 
-    /* Only a plan can describe itself for the log. */
-    if (!is_one_loop(value) || gpi_log_enabled(GPA_LOG_DEBUG))
+    /* Only a plan can describe itself for the log or a profile. */
+    if (!is_one_loop(value) || gpi_log_enabled(GPA_LOG_DEBUG) || gpi_watched())
         return false;
     gpi_buffer *result = gpi_pool_take(context, (size_t)(value->size * gpi_itemsize(value->dtype)));
     *status = result ? GPA_OK : gpa_error_status();

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "fuse/direct.h"
 #include "fuse/execute.h"
+#include "fuse/foresee.h"
 #include "fuse/replay.h"
 
 #include <stdlib.h>
@@ -16,14 +17,59 @@
 /* Each goal is strictly below the one before, so the deepest expression bounds them. */
 #define MAX_GOALS (GPI_MAX_OPERATIONS + 8)
 
+typedef struct evaluation {
+    size_t count;
+    gpi_value **values;       /* Pinned, and newest first. */
+    gpi_rehearsal *rehearsal; /* NULL for the real thing. */
+    bool foreseen;
+    gpi_planner planner;
+} evaluation;
+
+static gpa_status evaluate_all(evaluation *e);
+
+/* Builds the kernels that the rest of the evaluation is likely to need. Nothing depends on it. */
+__attribute__((noinline)) static void foresee(evaluation *e)
+{
+    gpi_rehearsal rehearsal = {.batch.context = e->planner.context};
+    gpi_saved_error saved;
+
+    gpi_error_save(&saved);
+    e->foreseen = true;
+    e->rehearsal = &rehearsal;
+    evaluate_all(e);
+    e->rehearsal = NULL;
+    gpi_rehearsal_end(&rehearsal);
+    gpi_error_restore(&saved);
+}
+
+/* As with gpi_execute(), the roots may still be pending after a success. */
+static gpa_status perform(evaluation *e)
+{
+    bool missing = false;
+
+    if (e->rehearsal)
+        return gpi_rehearse(e->rehearsal, &e->planner);
+    gpa_status status = gpi_execute(&e->planner, e->foreseen ? NULL : &missing);
+    if (missing)
+        foresee(e);
+    return status;
+}
+
+static void log_cut(const evaluation *e)
+{
+    if (!e->rehearsal)
+        gpi_log_cut(e->planner.cut, e->planner.reason);
+}
+
 static bool plan(gpi_planner *planner, int nroots, gpi_value *const *roots)
 {
     return gpi_collect(planner, nroots, roots) && gpi_decide(planner) && gpi_lower(planner);
 }
 
 /* Computes one value, after each value at which the planner cuts it. */
-static gpa_status evaluate_alone(gpi_planner *planner, gpi_value *value)
+static gpa_status evaluate_alone(evaluation *e, gpi_value *value)
 {
+    gpi_planner *planner = &e->planner;
     gpi_value *goals[MAX_GOALS];
     int depth = 0;
     gpa_status status = GPA_OK;
@@ -34,9 +80,9 @@ static gpa_status evaluate_alone(gpi_planner *planner, gpi_value *value)
         if (status != GPA_OK || !goal->pending) {
             gpi_value_unpin(planner->context, goals[--depth]);
         } else if (plan(planner, 1, &goal)) {
-            status = gpi_execute(planner);
+            status = perform(e);
         } else if (planner->cut && planner->cut != goal && depth < MAX_GOALS) {
-            gpi_log_cut(planner->cut, planner->reason);
+            log_cut(e);
             goals[depth++] = gpi_value_pin(planner->cut);
         } else {
             status = gpi_fail(GPA_ERROR_UNSUPPORTED,
@@ -61,22 +107,23 @@ static bool keep_pending(int *nroots, gpi_value **roots)
 }
 
 /* Computes the first root, and with it as many of the others as fit in its kernel. */
-static gpa_status evaluate_together(gpi_planner *planner, int nroots, gpi_value **roots)
+static gpa_status evaluate_together(evaluation *e, int nroots, gpi_value **roots)
 {
+    gpi_planner *planner = &e->planner;
     bool plans_alone = false;
     gpa_status status = GPA_OK;
 
     while (status == GPA_OK && keep_pending(&nroots, roots)) {
         if (nroots == 1)
-            return evaluate_alone(planner, roots[0]);
+            return evaluate_alone(e, roots[0]);
         if (!plans_alone && !(plans_alone = plan(planner, 1, roots))) {
             if (!planner->cut || planner->cut == roots[0])
-                return evaluate_alone(planner, roots[0]);
-            gpi_log_cut(planner->cut, planner->reason);
-            status = evaluate_alone(planner, planner->cut);
+                return evaluate_alone(e, roots[0]);
+            log_cut(e);
+            status = evaluate_alone(e, planner->cut);
         } else if (plan(planner, nroots, roots)) {
             /* Together they may need more memory than there is, and the first alone may not. */
-            if (gpi_execute(planner) != GPA_OK)
+            if (perform(e) != GPA_OK)
                 nroots = 1;
         } else if (planner->culprit > 0 && planner->reason != GPI_CUT_PARAMETERS) {
             gpi_value **misfit = roots + planner->culprit;
@@ -95,29 +142,39 @@ static int newest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static gpa_status evaluate_all(evaluation *e)
+{
+    gpi_value *roots[GPI_MAX_ROOTS], **values = e->values;
+    gpa_status result = GPA_OK;
+
+    for (size_t i = 0; i < e->count; i++) {
+        int nroots = 0;
+        if (!values[i]->pending)
+            continue;
+        for (size_t j = i; j < e->count && j < i + SIBLING_WINDOW && nroots < GPI_MAX_ROOTS; j++)
+            if (values[j]->pending && values[j]->size == values[i]->size)
+                roots[nroots++] = values[j];
+        gpa_status status = evaluate_together(e, nroots, roots);
+        result = status != GPA_OK ? status : result;
+    }
+    return result;
+}
+
 /* Not inlined, so that a replay does not touch the pages of its large frame. */
 __attribute__((noinline)) static gpa_status plan_and_run(gpa_context *context, size_t count,
                                                          gpi_value **values)
 {
-    gpi_planner planner;
-    gpi_value *roots[GPI_MAX_ROOTS];
-    gpa_status result = GPA_OK;
+    evaluation e; /* Clearing its planner would take longer than a small launch. */
 
-    planner.context = context;
+    e.count = count;
+    e.values = values;
+    e.rehearsal = NULL;
+    e.foreseen = false;
+    e.planner.context = context;
     /* A later value's kernel then stores the earlier ones that it passes through. */
     if (count > 1)
         qsort(values, count, sizeof(gpi_value *), newest_first);
-    for (size_t i = 0; i < count; i++) {
-        int nroots = 0;
-        if (!values[i]->pending)
-            continue;
-        for (size_t j = i; j < count && j < i + SIBLING_WINDOW && nroots < GPI_MAX_ROOTS; j++)
-            if (values[j]->pending && values[j]->size == values[i]->size)
-                roots[nroots++] = values[j];
-        gpa_status status = evaluate_together(&planner, nroots, roots);
-        result = status != GPA_OK ? status : result;
-    }
-    return result;
+    return evaluate_all(&e);
 }
 
 gpa_status gpi_evaluate(gpa_context *context, size_t count, gpi_value **values)

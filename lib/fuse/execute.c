@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "cpu/cpu.h"
 #include "fuse/replay.h"
+#include "profile/describe.h"
 
 #include <stdlib.h>
 
@@ -104,7 +105,7 @@ static void settle_outputs(gpi_planner *planner)
         gpi_value_unpin(context, planner->outputs[i].value);
 }
 
-gpa_status gpi_execute(gpi_planner *planner)
+gpa_status gpi_execute(gpi_planner *planner, bool *missing)
 {
     gpa_context *context = planner->context;
     bool on_host = context->backend->dialect == GPI_DIALECT_NONE;
@@ -115,17 +116,22 @@ gpa_status gpi_execute(gpi_planner *planner)
         return status;
     if (planner->nchecks > 0 && !gpi_checks_have_room(context, planner->nchecks))
         return gpi_checks_make_room(context);
-    if (!on_host && !gpi_kernel_find(context, &planner->plan, &job))
-        return gpi_kernel_build(context, &planner->plan, &job);
+    if (!on_host && !gpi_kernel_find(context, &planner->plan, &job)) {
+        if (missing)
+            *missing = true;
+        return missing ? GPA_OK : gpi_kernel_build(context, &planner->plan, &job);
+    }
 
     status = allocate_outputs(planner);
     if (status != GPA_OK)
         return status;
     if (planner->nchecks > 0)
         assign_slots(planner);
+    gpi_activity *activity =
+        gpi_watched() ? gpi_activity_begin_plan(context, &planner->plan) : NULL;
     status = on_host ? gpi_cpu_run(context, &planner->plan)
                      : gpi_kernel_launch(context, &planner->plan, &job);
-    if (status != GPA_OK) {
+    if (gpi_activity_end(activity, status) != GPA_OK) {
         give_back(planner, planner->noutputs);
         return status;
     }

@@ -8,6 +8,7 @@ libgpuarray_la_SOURCES += \
 	lib/fuse/evaluate.c lib/fuse/evaluate.h \
 	lib/fuse/execute.c lib/fuse/execute.h \
 	lib/fuse/faults.c lib/fuse/faults.h \
+	lib/fuse/foresee.c lib/fuse/foresee.h \
 	lib/fuse/loan.c \
 	lib/fuse/lower.c \
 	lib/fuse/planner.h \

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/hash.h"
+#include "profile/activity.h"
 
 #include <stdlib.h>
 
@@ -150,9 +151,9 @@ bool gpi_replay(gpa_context *context, gpi_value *value, gpa_status *status)
 {
     signature s;
 
-    /* Only a plan can describe a launch for the log. */
+    /* Only a plan can describe a launch for the log or a profile. */
     if (!context->graph.recordings || context->forked || gpi_log_enabled(GPA_LOG_DEBUG) ||
-        !sign(&s, value))
+        gpi_watched() || !sign(&s, value))
         return false;
     recording *r = place_of(context, &s);
     if (r->generation != generation_of(context) || r->signature.length != s.length ||

@@ -10,6 +10,7 @@
 #include "interop/owner.h"
 #include "interop/wrap.h"
 #include "ops/assign.h"
+#include "profile/activity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,11 +93,14 @@ static gpa_status start(gpa_array *host, gpa_array *device, bool upload)
         gpi_borrow(1, &device, !upload, &loan))
         return gpa_error_status();
     char *address = (char *)memory + offset;
+    gpi_activity *activity = gpi_activity_begin(
+        context, GPA_ACTIVITY_TRANSFER, upload ? "pinned upload" : "pinned download", bytes);
     gpa_status status = upload
                             ? interop->start_upload(gpi_endpoint_of(context), loan.memory,
                                                     gpi_byte_offset(device), address, bytes)
                             : interop->start_download(gpi_endpoint_of(context), address,
                                                       loan.memory, gpi_byte_offset(device), bytes);
+    gpi_activity_end(activity, status);
     if (status == GPA_OK && upload && device->size == device->storage->size)
         gpi_storage_overwritten(1, &loan);
     gpi_return(1, &loan);

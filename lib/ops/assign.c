@@ -5,6 +5,7 @@
 #include "array/create.h"
 #include "array/defer.h"
 #include "array/transfer.h"
+#include "profile/activity.h"
 
 #include <inttypes.h>
 
@@ -47,8 +48,9 @@ static gpa_status upload(gpa_array *target, const void *data, size_t bytes)
 
     gpa_status status = gpi_storage_borrow(target->storage, GPI_TO_WRITE, &loan);
     if (status == GPA_OK)
-        status = context->backend->upload(context->queue, loan.memory, gpi_byte_offset(target),
-                                          data, bytes);
+        status = GPI_TRANSFER(context, "upload", bytes,
+                              context->backend->upload(context->queue, loan.memory,
+                                                       gpi_byte_offset(target), data, bytes));
     if (status == GPA_OK && target->size == target->storage->size)
         gpi_storage_overwritten(1, &loan);
     gpi_storage_return(&loan);

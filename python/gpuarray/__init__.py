@@ -49,6 +49,7 @@ from gpuarray._polyfit import *
 from gpuarray._polynomials import *
 from gpuarray._printing import *
 from gpuarray._products import *
+from gpuarray._profile import *
 from gpuarray._promotion import *
 from gpuarray._quantiles import *
 from gpuarray._ranges import *

@@ -300,6 +300,13 @@ event_query: Callable[..., bool]
 event_elapsed: Callable[..., float]
 event_native: Callable[..., int]
 context_wait_event: _Nothing
+profile_start: Callable[..., object]
+profile_stop: _Nothing
+profile_count: Callable[..., int]
+profile_label: Callable[..., tuple[str, str, int]]
+profile_totals: Callable[..., tuple[int, int, float, float, float]]
+profile_table: Callable[..., str]
+profile_save: _Nothing
 empty_pinned: _Array
 is_pinned: Callable[..., bool]
 copy_async: _Nothing

@@ -34,3 +34,38 @@ gpa_status gpy_rng_save(const gpa_rng *rng, gpy_slot *result)
         result->count = (int)gpa_rng_save(rng, result->items, size);
     return GPA_OK;
 }
+
+gpa_status gpy_profile_label(const gpa_profile *profile, int64_t index, gpy_slot *results)
+{
+    const gpa_profile_row *row = gpa_profile_get(profile, index);
+
+    if (!row)
+        return gpa_error_status();
+    results[0].text = row->name;
+    results[1].text = row->device;
+    results[2].integer = row->kind;
+    return GPA_OK;
+}
+
+gpa_status gpy_profile_totals(const gpa_profile *profile, int64_t index, gpy_slot *results)
+{
+    const gpa_profile_row *row = gpa_profile_get(profile, index);
+
+    if (!row)
+        return gpa_error_status();
+    results[0].integer = row->calls;
+    results[1].integer = (int64_t)row->bytes;
+    results[2].real = row->seconds;
+    results[3].real = row->shortest;
+    results[4].real = row->longest;
+    return GPA_OK;
+}
+
+gpa_status gpy_profile_table(const gpa_profile *profile, gpy_slot *result)
+{
+    char *table = NULL;
+    gpa_status status = gpa_profile_table(profile, &table);
+
+    result->text = result->items = table;
+    return status;
+}

@@ -58,4 +58,9 @@ const gpa_parameter *gpy_parameters(const gpy_slot *lists, gpa_parameter *room);
 gpa_status gpy_cache_path(gpy_slot *result);
 gpa_status gpy_rng_save(const gpa_rng *rng, gpy_slot *result);
 
+/* A row's name, device and kind; and its other members, in order. */
+gpa_status gpy_profile_label(const gpa_profile *profile, int64_t index, gpy_slot *results);
+gpa_status gpy_profile_totals(const gpa_profile *profile, int64_t index, gpy_slot *results);
+gpa_status gpy_profile_table(const gpa_profile *profile, gpy_slot *result);
+
 #endif

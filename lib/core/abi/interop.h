@@ -103,6 +103,12 @@ typedef struct gpi_interop {
     /* May be NULL. Starts a copy from another queue of this back end that does not pass through our
      * host memory, in the order of both streams; or clears `*direct`, if there is no such way. */
     gpa_status (*copy)(gpi_place to, gpi_place from, size_t bytes, bool *direct);
+
+    /* May be NULL. If a vendor's profiler is attached, which holds for the whole process or not at
+     * all, the other two bracket this thread's calls under a name. */
+    bool (*has_tool)(void);
+    void (*push_range)(const char *name);
+    void (*pop_range)(void);
 } gpi_interop;
 
 #endif

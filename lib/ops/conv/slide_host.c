@@ -195,7 +195,7 @@ gpa_status gpi_slide_on_host(int kind, const slide_arguments *a, gpa_array *cons
     job j = job_of(kind, a);
     int64_t taps = a->axes[0].taps * a->axes[1].taps * a->axes[2].taps;
 
-    gpa_status status = gpi_borrow(GPI_BLOCK_ARRAYS, arrays, 2, loans);
+    gpa_status status = gpi_borrow_for_loop("convolution", GPI_BLOCK_ARRAYS, arrays, 2, loans);
     if (status != GPA_OK)
         return status;
     j.dtype = arrays[0]->dtype;

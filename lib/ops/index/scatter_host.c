@@ -43,8 +43,8 @@ gpa_status gpi_scatter_on_host(const gpi_scatter *s)
     gpi_loan loans[4];
     block b;
 
-    gpa_status status =
-        gpi_borrow(GPA_ARRAYS(s->starts, s->columns, s->values, s->target), 3, loans);
+    gpa_status status = gpi_borrow_for_loop(
+        "scatter", GPA_ARRAYS(s->starts, s->columns, s->values, s->target), 3, loans);
     if (status != GPA_OK)
         return status;
     const int64_t *starts = loans[0].memory, *columns = loans[1].memory;

@@ -82,7 +82,8 @@ gpa_status gpi_window_on_host(const gpi_window_pass *pass)
     const gpa_array *source = pass->arrays[0], *result = pass->arrays[2];
     gpi_loan loans[3];
 
-    gpa_status status = gpi_borrow(pass->count, pass->arrays, pass->nread, loans);
+    gpa_status status =
+        gpi_borrow_for_loop("window", pass->count, pass->arrays, pass->nread, loans);
     if (status != GPA_OK)
         return status;
     job j = {.pass = pass,

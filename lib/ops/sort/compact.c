@@ -37,7 +37,7 @@ static gpa_status count_flags(gpa_array *mask, gpa_array *counts)
         gpi_define(&kernel, "COUNTING", "1");
         return gpi_run_blueprint(&kernel, counts->size, &a, sizeof a, GPA_ARRAYS(mask, counts), 1);
     }
-    gpa_status status = gpi_borrow(GPA_ARRAYS(mask, counts), 1, loans);
+    gpa_status status = gpi_borrow_for_loop("count flags", GPA_ARRAYS(mask, counts), 1, loans);
     if (status != GPA_OK)
         return status;
     gpi_cpu_count_flags(gpi_threads_for(context, mask->size), gpi_first_element(mask, &loans[0]),
@@ -62,7 +62,7 @@ static gpa_status select_elements(gpa_array *x, gpa_array *mask, gpa_array *ends
             gpi_define(&kernel, "POSITIONS", "1");
         return gpi_run_blueprint(&kernel, ends->size, &a, sizeof a, GPI_COUNT(arrays), arrays, 3);
     }
-    gpa_status status = gpi_borrow(GPI_COUNT(arrays), arrays, 3, loans);
+    gpa_status status = gpi_borrow_for_loop("compact", GPI_COUNT(arrays), arrays, 3, loans);
     if (status != GPA_OK)
         return status;
     gpi_cpu_compact(gpi_threads_for(context, mask->size), gpi_first_element(mask, &loans[0]),

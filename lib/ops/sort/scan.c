@@ -93,7 +93,7 @@ static gpa_status scan_on_host(const scan *s, gpa_array *x, gpa_array *carries, 
 {
     gpi_loan loans[3];
 
-    gpa_status status = gpi_borrow(GPA_ARRAYS(x, carries, result), 2, loans);
+    gpa_status status = gpi_borrow_for_loop("scan", GPA_ARRAYS(x, carries, result), 2, loans);
     if (status != GPA_OK)
         return status;
     gpi_cpu_scan(gpi_threads_for(s->context, x->size), s->reducer, s->dtype, &s->a, loans[0].memory,

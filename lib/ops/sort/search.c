@@ -35,7 +35,7 @@ static gpa_status search(gpa_array *sorted, gpa_array *values, gpa_side side, gp
         return gpi_run_blueprint(&kernel, gpi_ceil_div(a.count, kernel.group_size), &a, sizeof a,
                                  GPA_ARRAYS(sorted, values, found), 2);
     }
-    gpa_status status = gpi_borrow(GPA_ARRAYS(sorted, values, found), 2, loans);
+    gpa_status status = gpi_borrow_for_loop("search", GPA_ARRAYS(sorted, values, found), 2, loans);
     if (status != GPA_OK)
         return status;
     gpi_cpu_search(gpi_threads_for(context, a.count * COST_OF_SEARCH), size, &a, loans[0].memory,

@@ -33,7 +33,7 @@ static gpa_array *sort_on_host(const gpi_rows *rows)
         gpa_empty(context, rows->positions ? GPA_INT64 : x->dtype, x->ndim, x->shape);
     gpi_loan loans[2];
 
-    if (gpi_borrow(GPA_ARRAYS(x, result), 1, loans) != GPA_OK)
+    if (gpi_borrow_for_loop("sort", GPA_ARRAYS(x, result), 1, loans) != GPA_OK)
         return NULL;
     int size = gpi_itemsize(x->dtype);
     gpa_status status = gpi_cpu_sort(gpi_threads_for(context, x->size * size), size, &rows->a,

@@ -48,7 +48,7 @@ static gpa_status count_on_host(int threads, arguments a, gpa_array *x, gpa_arra
 {
     gpi_loan loans[2];
 
-    gpa_status status = gpi_borrow(GPA_ARRAYS(x, counts), 1, loans);
+    gpa_status status = gpi_borrow_for_loop("tally", GPA_ARRAYS(x, counts), 1, loans);
     if (status != GPA_OK)
         return status;
     gpi_parallel(threads, counts->shape[0], count_slice,
