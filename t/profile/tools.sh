@@ -3,7 +3,7 @@
 # shellcheck source=t/modules/common.sh
 . "${top_srcdir:?}/t/modules/common.sh"
 
-kernel="map over (16,), 1 read, 1 written: multiply add divide"
+kernel="map over (16,), 1 read, 3 written: multiply add divide"
 
 # leaves_a_trace DEVICE
 leaves_a_trace() {
