@@ -138,6 +138,7 @@ def test_a_reduction_takes_dtype_before_out(name):
     check(function(x), reference(host), dtype)
 
 
+@sweep
 def test_reductions_take_numpys_out_and_a_vector_for_a_total():
     host = normal(3, 4)
     x = ca.array(host)
@@ -213,6 +214,7 @@ def test_products():
     assert ca.linalg.matmul_shape((4,), (4, 5)) == (5,)
 
 
+@sweep
 def test_a_bound_batch_product_sees_new_elements():
     a, b = normal(2, 3, 4), normal(2, 4, 5, seed=1)
     x, y = ca.array(a), ca.array(b)
