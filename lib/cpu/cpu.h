@@ -5,6 +5,8 @@
 #include "core/context.h"
 #include "core/plan.h"
 
+#define GPI_CACHE_LINE 64
+
 /* Runs a plan to its end. It needs the context's lock, and fails only before writing anything. */
 gpa_status gpi_cpu_run(gpa_context *context, const gpi_plan *plan);
 

@@ -2,31 +2,82 @@
 
 #include "kernels/order.h"
 
+/* The keys of `count` elements, at most BATCH, shifted and masked. What follows them is undefined.
+ * A fixed length and a single kind of key let each loop vectorize. */
+FN void F(digits)(const pass *p, const T *from, int64_t count, T *restrict digits)
+{
+    const T infinity = (T)p->infinity, flip = (T)p->flip, mask = (T)p->mask;
+    const int shift = p->shift & (int)(WIDTH - 1);
+    T padded[BATCH];
+
+    if (count < BATCH)
+        from = memcpy(memset(padded, 0, sizeof padded), from, (size_t)count * sizeof(T));
+    if (infinity == 0) {
+        for (int i = 0; i < BATCH; i++)
+            digits[i] = F(ordered)(from[i], 0, flip) >> shift & mask;
+    } else {
+        for (int i = 0; i < BATCH; i++)
+            digits[i] = F(ordered)(from[i], infinity, flip) >> shift & mask;
+    }
+}
+
+static void F(survey)(void *argument, int worker, int64_t piece)
+{
+    const pass p = *(const pass *)argument;
+    const T *from = p.from, first = F(ordered)(from[0], (T)p.infinity, (T)p.flip);
+    T keys[BATCH], varying = 0;
+
+    (void)worker;
+    for (int64_t at = piece_start(&p, piece), end = piece_start(&p, piece + 1); at < end;
+         at += BATCH) {
+        int count = (int)gpi_min(BATCH, end - at);
+        F(digits)(&p, from + at, count, keys);
+        for (int i = count; i < BATCH; i++)
+            keys[i] = first;
+        for (int i = 0; i < BATCH; i++)
+            varying |= keys[i] ^ first;
+    }
+    p.counts[piece * p.radix] = (int64_t)varying;
+}
+
 static void F(count)(void *argument, int worker, int64_t piece)
 {
     const pass p = *(const pass *)argument;
-    const T *from = p.from;
-    int64_t *restrict counts = p.counts[piece], end = piece_start(&p, piece + 1);
+    int64_t *restrict counts = p.counts + piece * p.radix;
+    T digits[BATCH];
 
     (void)worker;
-    memset(counts, 0, sizeof p.counts[piece]);
-    for (int64_t i = piece_start(&p, piece); i < end; i++)
-        counts[(u8)(F(ordered)(from[i], (T)p.infinity, (T)p.flip) >> p.shift)]++;
+    memset(counts, 0, (p.mask + 1) * sizeof *counts);
+    for (int64_t at = piece_start(&p, piece), end = piece_start(&p, piece + 1); at < end;
+         at += BATCH) {
+        int64_t count = gpi_min(BATCH, end - at);
+        F(digits)(&p, (const T *)p.from + at, count, digits);
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < count; i++)
+            counts[digits[i]]++;
+    }
 }
 
 static void F(scatter)(void *argument, int worker, int64_t piece)
 {
     const pass p = *(const pass *)argument;
-    const T *from = p.from;
-    int64_t *restrict next = p.counts[piece], end = piece_start(&p, piece + 1);
+    int64_t *restrict next = p.counts + piece * p.radix;
+    T digits[BATCH];
 
     (void)worker;
-    for (int64_t i = piece_start(&p, piece); i < end; i++) {
-        T element = from[i];
-        int64_t place = next[(u8)(F(ordered)(element, (T)p.infinity, (T)p.flip) >> p.shift)]++;
-        ((T *)p.to)[place] = element;
-        if (p.positions)
-            p.positions[place] = p.old_positions ? p.old_positions[i] : i;
+    for (int64_t at = piece_start(&p, piece), end = piece_start(&p, piece + 1); at < end;
+         at += BATCH) {
+        const T *from = (const T *)p.from + at;
+        int64_t count = gpi_min(BATCH, end - at);
+        F(digits)(&p, from, count, digits);
+        for (int64_t i = 0; i < count; i++) {
+            int64_t place = next[digits[i]]++;
+            /* The processor cannot foresee so many streams of writes. */
+            __builtin_prefetch((char *)p.to + place * sizeof(T) + GPI_CACHE_LINE, 1);
+            ((T *)p.to)[place] = from[i];
+            if (p.positions)
+                p.positions[place] = p.old_positions ? p.old_positions[at + i] : at + i;
+        }
     }
 }
 
@@ -55,4 +106,4 @@ static void F(insert)(const sort_arguments *a, bool positions, const void *sourc
     }
 }
 
-static const sort_loops F(loops) = {F(count), F(scatter), F(insert)};
+static const sort_loops F(loops) = {F(survey), F(count), F(scatter), F(insert)};

@@ -139,7 +139,7 @@ static void every_real_dtype_sorts(gpa_context *context)
     check_sort(context, GPA_INT64, (block){2, 5000, 1}, GPA_DESCENDING, POSITIONS);
 }
 
-/* The host skips a pass in which every key has one digit. */
+/* The host sorts only by the bits that vary. */
 static void keys_that_share_most_bytes_sort(gpa_context *context)
 {
     block b = {1, 1000, 1};
@@ -154,6 +154,29 @@ static void keys_that_share_most_bytes_sort(gpa_context *context)
         ascending[i] = (double)i;
     gpa_array *zeros = block_of(context, GPA_FLOAT32, b, doubles(b.length));
     CHECK_BLOCK(keep(gpa_argsort(zeros, 1, GPA_DESCENDING)), b, 0, ascending);
+}
+
+/* Only the last key has the highest bit that varies, and only the second has the lowest. */
+static void keys_that_vary_in_any_run_of_bits_sort(gpa_context *context)
+{
+    static const int runs[][2] = {{0, 2}, {3, 11}, {20, 12}, {7, 23}, {1, 34}, {40, 13}};
+    static const block blocks[] = {{2, 333, 1}, {1, 70001, 1}};
+
+    for (int i = 0; i < 2 * COUNT(runs) && takes_dtype(context, GPA_INT64, 0); i++) {
+        block b = blocks[i % 2];
+        int low = runs[i / 2][0], width = runs[i / 2][1];
+        int64_t *keys = (int64_t *)doubles(size_of(b));
+        for (int64_t k = 0; k < size_of(b); k++)
+            keys[k] = (int64_t)(next_random() % ((uint64_t)1 << (width - 2))) << (low + 1);
+        keys[1] = keys[2] | (int64_t)1 << low;
+        keys[size_of(b) - 1] = (int64_t)1 << (low + width - 1);
+
+        gpa_array *x =
+            keep(gpa_from_host(context, GPA_INT64, GPA_SHAPE(b.outer, b.length, 1), keys));
+        double *order = reference_order(x, keys, b, 0);
+        CHECK_BLOCK(keep(gpa_argsort(x, 1, 0)), b, 0, order);
+        check_elements(keep(gpa_sort(x, 1, 0)), x, (const char *)keys, b, order);
+    }
 }
 
 static void nans_go_last_and_views_sort_as_they_appear(gpa_context *context)
@@ -232,6 +255,7 @@ int main(int argc, char **argv)
         TEST(rows_of_any_length_sort_stably_both_ways),
         TEST(every_real_dtype_sorts),
         TEST(keys_that_share_most_bytes_sort),
+        TEST(keys_that_vary_in_any_run_of_bits_sort),
         TEST(nans_go_last_and_views_sort_as_they_appear),
         TEST(complex_numbers_sort_in_numpys_order),
         TEST(top_k_is_the_start_of_a_sort),
