@@ -3,6 +3,7 @@
 
 #include "cpu/loops.h"
 
+#include "cpu/cpu.h"
 #include "kernels/prelude_c.h"
 #include "kernels/types.h"
 
@@ -16,7 +17,13 @@
 
 /* A reduction asks for memory this many bytes ahead, which then arrives between its calls too. */
 #define LOOK_AHEAD 2048
-#define CACHE_LINE 64
+
+FN void look_ahead(const void *from, const size_t bytes)
+{
+    UNROLL
+    for (size_t at = 0; at < bytes; at += GPI_CACHE_LINE)
+        __builtin_prefetch((const char *)from + LOOK_AHEAD + at);
+}
 
 #ifdef __clang__
 #define INDEPENDENT

@@ -14,7 +14,9 @@
 
 /* Shorter runs than this, or ones that use one element of each cache line, are copied crosswise. */
 #define SHORT_RUN 8
-#define CACHE_LINE 64
+
+/* A strided source is asked for this many elements ahead. */
+#define LOOK_AHEAD 256
 
 typedef struct block {
     int64_t lines, length;
@@ -70,6 +72,24 @@ FN void copy_elements(block b, const size_t size)
             memmove(b.to + j * b.out.stride, b.from + j * b.in.stride, size);
 }
 
+/* For a destination with dense lines. */
+FN void pack_lines(block b, const int64_t size)
+{
+    for (int64_t i = 0; i < b.lines; i++, b.to += b.out.pitch, b.from += b.in.pitch) {
+        const char *from = b.from;
+        int64_t j = 0;
+        for (; j + SHORT_RUN <= b.length; j += SHORT_RUN) {
+            __builtin_prefetch(from + LOOK_AHEAD * b.in.stride);
+            __builtin_prefetch(from + (LOOK_AHEAD + SHORT_RUN / 2) * b.in.stride);
+            UNROLL
+            for (int k = 0; k < SHORT_RUN; k++, from += b.in.stride)
+                memmove(b.to + (j + k) * size, from, (size_t)size);
+        }
+        for (; j < b.length; j++, from += b.in.stride)
+            memmove(b.to + j * size, from, (size_t)size);
+    }
+}
+
 /* For 4-byte elements, where the source's lines are dense and so are the destination's columns.
  * Both sides are at least 4, and the last square may overlap the one before. */
 FN void transpose(block b)
@@ -111,11 +131,13 @@ FN void move(block b, const int size)
         return;
     }
     bool scattered =
-        gpi_abs(b.in.stride) >= CACHE_LINE && gpi_abs(b.in.pitch) < gpi_abs(b.in.stride);
+        gpi_abs(b.in.stride) >= GPI_CACHE_LINE && gpi_abs(b.in.pitch) < gpi_abs(b.in.stride);
     if (b.lines > 1 && (b.length < SHORT_RUN || scattered))
         b = crosswise(b);
     if (size == 4 && b.in.stride == 4 && b.out.pitch == 4 && b.lines >= 4 && b.length >= 4)
         transpose(b);
+    else if (b.out.stride == size)
+        pack_lines(b, size);
     else
         copy_elements(b, (size_t)size);
 }

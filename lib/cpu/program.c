@@ -26,6 +26,9 @@
 /* A tile of a transposed map reads this many cache lines at a time. */
 #define TRANSPOSED_WIDTH 64
 
+/* Up to this many elements, arrays are likely to be in a near cache already. */
+#define CACHED_POINTS 131072
+
 /* Rows are split until there are this many tasks, of at least this many tiles each. */
 #define ENOUGH_TASKS 256
 #define TILES_IN_SPLIT 16
@@ -54,18 +57,22 @@ static void cut_axis(gpi_axis *axis, const gpi_plan *plan, int64_t most, int64_t
     axis->tiles = axis->length / axis->run * axis->tiles_in_run;
 }
 
-/* Whether one loop goes straight from memory to memory, leaving the registers unused. */
 static bool is_one_loop(const gpi_plan *plan)
 {
     int loops = 0;
 
     for (int i = 0; i < plan->ninstructions; i++)
         loops += plan->instructions[i].kind != GPI_LOAD;
+    return loops <= 1 && !plan->columns;
+}
+
+static bool all_have_stride(const gpi_plan *plan, int dim, int64_t stride)
+{
     for (int i = 0; i < plan->naccesses; i++)
         if (plan->accesses[i].level == GPI_LEVEL_ELEMENT &&
-            gpi_access_stride(plan, &plan->accesses[i], plan->ndim - 1) != 1)
+            gpi_access_stride(plan, &plan->accesses[i], dim) != stride)
             return false;
-    return loops <= 1 && !plan->columns;
+    return true;
 }
 
 static void choose_tiles(gpi_program *program, int widest)
@@ -75,7 +82,7 @@ static void choose_tiles(gpi_program *program, int widest)
     gpi_axis *fast = plan->columns ? rows : elements, *slow = plan->columns ? elements : rows;
     int boundary = plan->reduces ? plan->nouter : plan->ndim - 1;
     int64_t points = REGISTER_BYTES / widest;
-    int64_t width = is_one_loop(plan) ? points * ONE_LOOP_FACTOR : points;
+    int64_t width = points;
 
     set_axis(rows, plan, 0, boundary);
     set_axis(elements, plan, boundary, plan->ndim);
@@ -84,6 +91,10 @@ static void choose_tiles(gpi_program *program, int widest)
     } else if (plan->ndim > 1 && gpi_plan_transposed_dim(plan) == plan->ndim - 2) {
         width = TRANSPOSED_WIDTH;
         points = (int64_t)TRANSPOSED_WIDTH * TRANSPOSED_WIDTH;
+    } else if (is_one_loop(plan) && all_have_stride(plan, plan->ndim - 1, 1)) {
+        width *= ONE_LOOP_FACTOR;
+        if (boundary > 0 && all_have_stride(plan, boundary - 1, plan->shape[plan->ndim - 1]))
+            points = width;
     }
     if (plan->staged)
         cut_axis(fast, plan, fast->length, fast->length);
@@ -201,6 +212,16 @@ static size_t assign_registers(gpi_program *program, size_t register_bytes)
     return used;
 }
 
+static int count_fetches(const gpi_plan *plan)
+{
+    int operations = 0;
+
+    for (int i = 0; i < plan->ninstructions; i++)
+        operations += plan->instructions[i].kind == GPI_APPLY &&
+                      plan->instructions[i].level == GPI_LEVEL_ELEMENT;
+    return operations > 1 && plan->rows * plan->elements > CACHED_POINTS ? operations : 0;
+}
+
 void gpi_program_prepare(gpi_program *program, const gpi_plan *plan)
 {
     int widest = 1, widest_element = 1, cost = 0;
@@ -218,6 +239,7 @@ void gpi_program_prepare(gpi_program *program, const gpi_plan *plan)
     program->plan = plan;
     program->loops = gpi_cpu_loops();
     program->nreductions = 0;
+    program->fetches = count_fetches(plan);
     choose_tiles(program, widest_element);
     find_last_uses(program);
     find_direct_stores(program);

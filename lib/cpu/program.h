@@ -44,6 +44,7 @@ typedef struct gpi_program {
     int nreductions;
     int depth; /* Of a reduction's stack of partial results. */
     int64_t work;
+    int fetches; /* How many times a tile asks for the next one's memory. */
 
     /* A worker's scratch memory: registers, then these, at these offsets. */
     size_t fold, tables, partials, scratch_bytes;

@@ -92,6 +92,37 @@ static void check_or_gather(gpi_tile *tile, int index, char *slot)
                       *(const int64_t *)tile->values[instruction->argument[1]], first);
 }
 
+/* Memory would stand idle while a tile is computed, so each operation asks for a share of what
+ * follows the tile in each dense array. All at once would only fill the processor's queue. */
+static void fetch_ahead(gpi_tile *tile)
+{
+    for (int i = 0; i < tile->nstreams; i++) {
+        gpi_stream *stream = &tile->streams[i];
+        const char *at = stream->next;
+        for (stream->next += stream->share; at < stream->next; at += GPI_CACHE_LINE)
+            __builtin_prefetch(at);
+    }
+}
+
+static void find_streams(gpi_tile *tile)
+{
+    const gpi_program *program = tile->program;
+    int64_t points = gpi_tile_points(tile, GPI_LEVEL_ELEMENT);
+
+    tile->nstreams = 0;
+    for (int i = 0; program->fetches > 0 && i < program->plan->naccesses; i++) {
+        const gpi_access *access = &program->plan->accesses[i];
+        const char *dense = access->memory && access->level == GPI_LEVEL_ELEMENT
+                                ? gpi_tile_dense(tile, access)
+                                : NULL;
+        int64_t bytes = points * gpi_itemsize(access->dtype);
+        if (dense)
+            tile->streams[tile->nstreams++] = (gpi_stream){
+                dense + bytes,
+                gpi_ceil_div(bytes, (int64_t)program->fetches * GPI_CACHE_LINE) * GPI_CACHE_LINE};
+    }
+}
+
 /* `done` counts the tiles of these rows that this thread has already reduced. */
 static void interpret(gpi_tile *tile, pass wanted, int64_t done)
 {
@@ -113,6 +144,8 @@ static void interpret(gpi_tile *tile, pass wanted, int64_t done)
         case GPI_CONSTANT:
             break;
         case GPI_APPLY:
+            if (instruction->level == GPI_LEVEL_ELEMENT)
+                fetch_ahead(tile);
             apply(tile, i, slot);
             break;
         case GPI_SPREAD:
@@ -192,6 +225,7 @@ static void run_unit(const run *r, gpi_tile *tile, int64_t unit)
         interpret(tile, BEFORE_ROWS, 0);
     for (int64_t i = first; i < end; i++) {
         gpi_tile_move(tile, GPI_ELEMENTS, i);
+        find_streams(tile);
         interpret(tile, in_passes ? ELEMENTS : EVERYTHING, i - first);
         store(tile, GPI_LEVEL_ELEMENT);
     }

@@ -10,12 +10,20 @@ typedef struct gpi_offsets {
     int64_t *table; /* If they are not evenly spaced, what to add to `base` for each; else NULL. */
 } gpi_offsets;
 
+/* Memory that the next tile will want, and how many bytes of it to ask for at a time. */
+typedef struct gpi_stream {
+    const char *next;
+    int64_t share;
+} gpi_stream;
+
 typedef struct gpi_tile {
     const gpi_program *program;
     char *scratch;
     int64_t start[2], count[2]; /* By axis. */
     gpi_offsets offsets[2][GPI_PLAN_LAYOUTS];
     const void *values[GPI_PLAN_INSTRUCTIONS]; /* Where each instruction's register is now. */
+    int nstreams;
+    gpi_stream streams[GPI_PLAN_ACCESSES];
 } gpi_tile;
 
 /* Moves the tile to number `index` along an axis. */

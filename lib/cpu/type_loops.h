@@ -17,17 +17,20 @@
     FN T F(lanes_##name)(const T *from, int64_t length, const int lanes)                           \
     {                                                                                              \
         T lane[WIDE_LANES];                                                                        \
-        memcpy(lane, from, lanes * sizeof(T));                                                     \
-        for (int64_t done = lanes; done < length; done += lanes) {                                 \
-            UNROLL                                                                                 \
-            for (size_t at = 0; lanes == WIDE_LANES && at < sizeof lane; at += CACHE_LINE)         \
-                __builtin_prefetch((const char *)(from + done) + LOOK_AHEAD + at);                 \
+        const T *so_far = from;                                                                    \
+        look_ahead(from, lanes * sizeof(T));                                                       \
+        for (int64_t done = lanes; done < length; done += lanes, so_far = lane) {                  \
+            look_ahead(from + done, lanes * sizeof(T));                                            \
+            INDEPENDENT                                                                            \
             UNROLL_VECTORS                                                                         \
             for (int j = 0; j < lanes; j++)                                                        \
-                lane[j] = COMBINE(name, lane[j], from[done + j]);                                  \
+                lane[j] = COMBINE(name, so_far[j], from[done + j]);                                \
         }                                                                                          \
+        INDEPENDENT                                                                                \
+        for (int j = 0; j < lanes / 2; j++)                                                        \
+            lane[j] = COMBINE(name, so_far[j], so_far[j + lanes / 2]);                             \
         UNROLL                                                                                     \
-        for (int half = lanes / 2; half > 0; half /= 2)                                            \
+        for (int half = lanes / 4; half > 0; half /= 2)                                            \
             for (int j = 0; j < half; j++)                                                         \
                 lane[j] = COMBINE(name, lane[j], lane[j + half]);                                  \
         return lane[0];                                                                            \
@@ -79,17 +82,23 @@ static int64_t F(locate)(int64_t count, const void *source, int64_t stride, cons
     const T *from = source, wanted = *(const T *)value;
     int64_t i = 0;
 
-    /* A loop with no early exit vectorizes, so whole groups are ruled out first. */
-    for (; stride == 1 && i + WIDE_LANES <= count; i += WIDE_LANES) {
+    /* A loop with no early exit vectorizes, so whole groups are ruled out first. Four
+     * runs at a time leave too few turns to be worth a branch. */
+    for (; stride == 1 && !F(op_isnan)(wanted, wanted, wanted) && i + WIDE_LANES <= count;
+         i += WIDE_LANES) {
         int found = 0;
-        UNROLL_VECTORS
-        for (int j = 0; j < WIDE_LANES; j++)
-            found |= F(same)(from[i + j], wanted);
+        /* The next tile arrives meanwhile. */
+        look_ahead(from + count + i, sizeof(T[WIDE_LANES]));
+        for (int j = 0; j < WIDE_LANES / 4; j++) {
+            UNROLL
+            for (int k = 0; k < WIDE_LANES; k += WIDE_LANES / 4)
+                found |= -F(op_equal)(from[i + k + j], wanted, wanted);
+        }
         if (!found)
             continue;
         int first = WIDE_LANES;
         for (int j = 0; j < WIDE_LANES; j++) {
-            int here = F(same)(from[i + j], wanted) ? j : WIDE_LANES;
+            int here = F(op_equal)(from[i + j], wanted, wanted) ? j : WIDE_LANES;
             first = here < first ? here : first;
         }
         return i + first;

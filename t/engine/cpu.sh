@@ -26,7 +26,7 @@ check "a bad thread count is reported" \
     prints 'GPUARRAY_THREADS is "0"' env GPUARRAY_THREADS=0 "$top_builddir/t/engine/digest"
 
 for isa in baseline avx2; do
-    for test in ops_real ops_integer ops_complex casts reduce_dtypes; do
+    for test in ops_real ops_integer ops_complex casts reduce_dtypes reduce_special; do
         check "$test passes with at most $isa" passes_with "$isa" "$test"
     done
 done
