@@ -7,9 +7,10 @@
  * GPA_ERROR_DTYPE. 16-bit floats accumulate in float32. Shapes that do not fit are GPA_ERROR_SHAPE,
  * and options out of range GPA_ERROR_VALUE.
  *
- * CUDA uses cuDNN. OpenCL and the CPU use matrix products; so does CUDA, with one warning in the
- * log, where cuDNN is missing. Unless a flag says otherwise, the same call on the same device gives
- * the same bits every time, and float32 is never rounded to TF32. */
+ * CUDA uses cuDNN, but for a few cases that we do faster. OpenCL and the CPU use matrix products;
+ * so does CUDA, with one warning in the log, where cuDNN is missing. Unless a flag says otherwise,
+ * the same call on the same device gives the same bits every time, and float32 is never rounded to
+ * TF32. */
 #ifndef GPUARRAY_CONV_H
 #define GPUARRAY_CONV_H
 
