@@ -50,7 +50,8 @@ def start(
     libraries: dict[str, str], size: Size, names: list[str]
 ) -> dict[tuple[str, str], ProcessPoolExecutor]:
     """The process that has each workload ready in each library."""
-    processes, jobs = {}, []
+    processes: dict[tuple[str, str], ProcessPoolExecutor] = {}
+    jobs = []
     for library, device in libraries.items():
         count = -(-len(names) // WORKLOADS_PER_COMPILER) if "." in library else 1
         count = min(count, max((os.cpu_count() or 1) // 3, 1))
