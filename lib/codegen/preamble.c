@@ -67,6 +67,10 @@ static void emit_packs(gpi_text *text, int width, gpa_dtype dtype)
 
 void gpi_write_preamble(gpi_text *text, gpi_dialect dialect, const gpi_needs *n)
 {
+    const bool *single = n->function[GPA_FLOAT32];
+    bool angles = dialect == GPI_DIALECT_CUDA &&
+                  (single[GPI_OP_sin] || single[GPI_OP_cos] || single[GPI_OP_tan]);
+
     gpi_text_puts(text,
                   dialect == GPI_DIALECT_CUDA ? gpi_embedded_prelude_cu : gpi_embedded_prelude_cl);
     gpi_text_puts(text, gpi_embedded_types_h);
@@ -75,6 +79,8 @@ void gpi_write_preamble(gpi_text *text, gpi_dialect dialect, const gpi_needs *n)
         gpi_text_printf(text, "#define T idx\n%s#undef T\n", gpi_embedded_exchange_h);
     if (n->random)
         gpi_text_puts(text, gpi_embedded_philox_h);
+    if (angles)
+        gpi_text_puts(text, gpi_embedded_angles_cu);
     /* The dtypes are numbered so that a complex one follows its part. */
     for (int dtype = 0; dtype < GPA_DTYPE_COUNT; dtype++) {
         if (n->arithmetic[dtype])
@@ -82,4 +88,6 @@ void gpi_write_preamble(gpi_text *text, gpi_dialect dialect, const gpi_needs *n)
         if (n->value[dtype])
             emit_packs(text, n->width, (gpa_dtype)dtype);
     }
+    if (angles)
+        gpi_text_puts(text, "#undef sinf\n#undef cosf\n#undef tanf\n");
 }
