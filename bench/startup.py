@@ -3,6 +3,7 @@
     python3 bench/startup.py [--device cuda] [--runs 5]
 
 Each figure is the median over new processes. An empty cache is empty for the drivers too.
+Python has the package's bytecode, as it does once that is installed.
 """
 
 import argparse
@@ -59,22 +60,24 @@ def measure(case):
     return times
 
 
-def in_new_process(case, device, cache):
+def in_new_process(case, device, cache, bytecode):
     environment = {
         **os.environ,
         **{name: f"{cache}/{name}" for name in ("GPUARRAY_CACHE_PATH", "POCL_CACHE_DIR")},
         "CUDA_CACHE_PATH": f"{cache}/driver",
         "GPUARRAY_DEVICE": device,
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": bytecode,
     }
     command = [sys.executable, __file__, "--case", case]
     output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
     return json.loads(output)
 
 
-def one_run(device):
+def one_run(device, bytecode):
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        empty, warm = (in_new_process("in turn", device, one) for _ in range(2))
-        together = in_new_process("together", device, other)
+        empty, warm = (in_new_process("in turn", device, one, bytecode) for _ in range(2))
+        together = in_new_process("together", device, other, bytecode)
     return {
         "import gpuarray, after NumPy": warm["import"],
         "opening the device": empty["open"],
@@ -98,7 +101,8 @@ def main():
         print(json.dumps(measure(options.case)))
         return
 
-    runs = [one_run(options.device) for _ in range(options.runs)]
+    with tempfile.TemporaryDirectory() as bytecode:
+        runs = [one_run(options.device, bytecode) for _ in range(options.runs)]
     print(f"{'ms on ' + options.device:48} {'median':>8} {'least':>8} {'most':>8}")
     for name in runs[0]:
         times = [1e3 * run[name] for run in runs]

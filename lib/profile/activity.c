@@ -38,7 +38,7 @@ gpi_activity *gpi_activity_begin(gpa_context *context, gpa_activity kind, const 
                                     .bytes = bytes,
                                     .generation = gpi_record_generation()};
     if (has_tool(context))
-        gpi_interop_of(context)->push_range(name);
+        gpi_interop_of(context)->push_range(kind == GPA_ACTIVITY_COMPILE ? "compiling" : name);
     if (activity->call.generation)
         gpi_timeline_begin(activity);
     return activity;

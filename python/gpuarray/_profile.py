@@ -67,7 +67,9 @@ class Profile:
         handle, rows = self._finished(), []
         for index in range(_core.profile_count(handle)):
             name, device, kind = _core.profile_label(handle, index)
-            rows.append(ProfileRow(name, device, _KINDS[kind], *_core.profile_totals(handle, index)))
+            rows.append(
+                ProfileRow(name, device, _KINDS[kind], *_core.profile_totals(handle, index))
+            )
         return rows
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -26,7 +26,8 @@ if [[ $(configured HAVE_NVTX) ]]; then
     # shellcheck disable=SC2046 # The flags are several words.
     make_library "$scratch/tool.so" "$(<"$top_srcdir/t/profile/injection.c")" \
         $(sed -n 's/^CUDA_CFLAGS = //p' "$top_builddir/Makefile")
-    check "an NVTX range names each kernel" says 0 "[gpuarray: $kernel :gpuarray]" -- \
+    check "an NVTX range names each kernel" says 0 "[gpuarray: $kernel :gpuarray]" \
+        "[gpuarray: compiling :gpuarray]" -- \
         with NVTX_INJECTION64_PATH="$scratch/tool.so" use_device cuda
 else
     skip "NVTX ranges" "the toolkit has no NVTX"

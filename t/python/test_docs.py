@@ -17,7 +17,16 @@ def run_samples(page, wanted):
 
 
 @pytest.mark.parametrize(
-    "page", ["python.md", "python-interop.md", "kernels.md", "random.md", "files.md", "cudarray.md"]
+    "page",
+    [
+        "python.md",
+        "python-interop.md",
+        "kernels.md",
+        "random.md",
+        "files.md",
+        "cudarray.md",
+        "profiling.md",
+    ],
 )
 def test_a_pages_samples_run_in_order(page, device, tmp_path, monkeypatch):
     if page == "kernels.md" and device.backend == "cpu":
