@@ -42,11 +42,15 @@ all-python: $(EXTENSION_OBJECTS) python/built/_core.abi3.so python/installed/_co
 	done
 	@ln -sf ../built/_core.abi3.so python/$(EXTENSION)
 
+# Users may not be able to write bytecode there, and without it each import takes four times as
+# long. A staged tree gets it from its package manager.
 install-exec-local: all-python
 	for file in $(PYTHON_FILES:python/%=%); do \
 		$(INSTALL_DATA) -D '$(srcdir)'/python/$$file '$(DESTDIR)$(PYTHON_DIR)'/$$file || exit; \
 	done
 	$(INSTALL_PROGRAM) python/installed/_core.abi3.so '$(DESTDIR)$(PYTHON_DIR)/$(EXTENSION)'
+	test -n '$(DESTDIR)' || \
+		$(PYTHON) -m compileall -q $(PYTHON_PACKAGES:python/%='$(PYTHON_DIR)/%') || :
 
 # Python adds its caches to the folders.
 uninstall-python:

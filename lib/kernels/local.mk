@@ -1,4 +1,5 @@
 DEVICE_CODE = \
+	lib/kernels/angles.cu \
 	lib/kernels/compact.h \
 	lib/kernels/compensated.h \
 	lib/kernels/complex.h \
