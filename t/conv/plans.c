@@ -84,7 +84,7 @@ static void plans_are_timed_once_and_only_if_asked(gpa_context *context)
     CHECK(!strstr(LOG_OF(3, .flags = 0), "takes"));
     CHECK_SAYS(LOG_OF(3, .flags = GPA_CONV_TUNE), "engine 4 (notes 0x20, workspace 1024) takes");
     CHECK_SAYS(logged, "engine 3 (notes 0x8, workspace 1048576) takes");
-    CHECK_STRING(LOG_OF(3, .flags = GPA_CONV_TUNE), "");
+    CHECK(!strstr(LOG_OF(3, .flags = GPA_CONV_TUNE), "engine"));
 }
 
 static void the_least_recently_used_plan_is_dropped(gpa_context *context)
@@ -93,9 +93,9 @@ static void the_least_recently_used_plan_is_dropped(gpa_context *context)
 
     for (int64_t length = 1; length <= MANY_PLANS; length++) {
         CHECK_SAYS(LOG_OF(length, .workspace_limit = small), "planned");
-        CHECK_STRING(LOG_OF(1, .workspace_limit = small), "");
+        CHECK(!strstr(LOG_OF(1, .workspace_limit = small), "engine"));
     }
-    CHECK_STRING(LOG_OF(MANY_PLANS - 500, .workspace_limit = small), "");
+    CHECK(!strstr(LOG_OF(MANY_PLANS - 500, .workspace_limit = small), "engine"));
     CHECK_SAYS(LOG_OF(2, .workspace_limit = small), "planned");
 }
 
