@@ -16,16 +16,22 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
+
+Host: TypeAlias = NDArray[Any]
 
 EPOCHS = 6
 CLASSES = 10
 
 
-def run_example(program, device, batch, images, labels):
+def run_example(
+    program: str, device: str, batch: int, images: Host, labels: Host
+) -> tuple[float, int]:
     """Milliseconds a step and peak bytes, as the example prints them."""
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.npy") for number in range(4)]
@@ -39,10 +45,10 @@ def run_example(program, device, batch, images, labels):
     return statistics.median(float(ms) for ms, _ in epochs[1:]), int(epochs[-1][1])
 
 
-def network():
+def network() -> nn.Module:
     """The example's. Pooling before relu gives the same values, and is the quicker order here."""
 
-    def block(inputs, outputs):
+    def block(inputs: int, outputs: int) -> list[nn.Module]:
         convolution = nn.Conv2d(inputs, outputs, 3, padding=1, bias=False)
         return [convolution, nn.BatchNorm2d(outputs), nn.MaxPool2d(2), nn.ReLU(inplace=True)]
 
@@ -52,7 +58,7 @@ def network():
     )
 
 
-def train_pytorch(batch, x, y):
+def train_pytorch(batch: int, x: torch.Tensor, y: torch.Tensor) -> float:
     model = network().to(x.device)
     optimizer = torch.optim.Adam(model.parameters(), lr=0.002, fused=True)
     times = []
@@ -74,7 +80,7 @@ def train_pytorch(batch, x, y):
     return statistics.median(times[1:])
 
 
-def run_pytorch(device, batch, images, labels):
+def run_pytorch(device: str, batch: int, images: Host, labels: Host) -> tuple[float, int | None]:
     """The same two figures. On a CPU, PyTorch counts no memory."""
     x = torch.from_numpy(images).to(device).float().div(255).unsqueeze(1)
     y = torch.from_numpy(labels).to(device)
@@ -84,7 +90,7 @@ def run_pytorch(device, batch, images, labels):
     return milliseconds, peak
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("program", help="the built example")
     parser.add_argument("--device", default="cuda", choices=["cuda", "cpu"])

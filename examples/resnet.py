@@ -15,6 +15,8 @@ import numpy
 import gpuarray as gp
 from gpuarray import nn
 
+Weights = dict[str, gp.ndarray]
+
 REPOSITORY, FILE = "timm/resnet18.a1_in1k", "model.safetensors"
 
 # How that model's pictures were prepared.
@@ -22,7 +24,7 @@ SIDE, CROP = 224, 0.95
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
-def find_weights(given):
+def find_weights(given: Path | None) -> Path:
     if given:
         return given / FILE if given.is_dir() else given
     from huggingface_hub import hf_hub_download
@@ -30,7 +32,7 @@ def find_weights(given):
     return Path(hf_hub_download(REPOSITORY, FILE))
 
 
-def load_weights(path):
+def load_weights(path: Path) -> Weights:
     """The float32 tensors of a safetensors file: a length, that much JSON, and then the bytes."""
     content = path.read_bytes()
     start = 8 + int.from_bytes(content[:8], "little")
@@ -44,7 +46,7 @@ def load_weights(path):
     return weights
 
 
-def load_images(path):
+def load_images(path: Path) -> gp.ndarray:
     if path.suffix == ".npy":
         return gp.asarray(numpy.load(path), gp.float32)
     from PIL import Image, ImageOps
@@ -58,22 +60,25 @@ def load_images(path):
     return pixels[None].transpose(0, 3, 1, 2)
 
 
-def convolve(weights, x, convolution, norm, stride=1):
+def convolve(
+    weights: Weights, x: gp.ndarray, convolution: str, norm: str, stride: int = 1
+) -> gp.ndarray:
     """A convolution and its batch norm, which then fuses with the sum and the relu that follow."""
     filters = weights[f"{convolution}.weight"]
     x = nn.conv2d(x, filters, stride=stride, padding=filters.shape[-1] // 2)
     parts = "running_mean", "running_var", "weight", "bias"
-    return nn.batch_norm(x, *(weights[f"{norm}.{part}"] for part in parts))
+    mean, variance, gain, bias = (weights[f"{norm}.{part}"] for part in parts)
+    return nn.batch_norm(x, mean, variance, gain, bias)
 
 
-def residual_block(weights, x, name, stride):
+def residual_block(weights: Weights, x: gp.ndarray, name: str, stride: int) -> gp.ndarray:
     y = nn.relu(convolve(weights, x, f"{name}.conv1", f"{name}.bn1", stride))
     if stride > 1:
         x = convolve(weights, x, f"{name}.downsample.0", f"{name}.downsample.1", stride)
     return nn.relu(convolve(weights, y, f"{name}.conv2", f"{name}.bn2") + x)
 
 
-def resnet18(weights, images):
+def resnet18(weights: Weights, images: gp.ndarray) -> gp.ndarray:
     """The logits of each image."""
     x = nn.relu(convolve(weights, images, "conv1", "bn1", stride=2))
     x = nn.max_pool2d(x, 3, stride=2, padding=1)
@@ -83,7 +88,7 @@ def resnet18(weights, images):
     return x.mean(axis=(2, 3)) @ weights["fc.weight"].T + weights["fc.bias"]
 
 
-def classify(options):
+def classify(options: argparse.Namespace) -> None:
     weights = load_weights(find_weights(options.weights))
     found = [resnet18(weights, load_images(path)) for path in options.images]
     for path, logits in zip(options.images, found, strict=True):
@@ -94,7 +99,7 @@ def classify(options):
         gp.save(options.logits, gp.concatenate(found))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", type=Path, nargs="+", metavar="IMAGE")
     parser.add_argument("--weights", type=Path, help=f"{FILE}, or its folder")
