@@ -32,4 +32,4 @@ t_interop_opencl_t_LDADD = $(INTEROP_LDADD) $(OPENCL_LIBS)
 endif
 
 SHELL_TESTS += t/interop/peers.sh t/interop/standin.sh
-EXTRA_DIST += t/interop/peers.py
+EXTRA_DIST += t/interop/exchange.py

@@ -8,5 +8,5 @@ elif ! python3 -c 'import numpy, sys; sys.exit(numpy.lib.NumpyVersion(numpy.__ve
     2>/dev/null; then
     echo "1..0 # SKIP there is no NumPy 2.1 or later"
 else
-    exec python3 "${top_srcdir:?}/t/interop/peers.py" "$library"
+    exec python3 "${top_srcdir:?}/t/interop/exchange.py" "$library"
 fi
