@@ -30,8 +30,9 @@ GPA_API gpa_status gpa_batch_norm_backward(gpa_array *grad, gpa_array *x, gpa_ar
  *  than two values to a channel is GPA_ERROR_SHAPE.
  *
  *  Each running statistic is overwritten: it moves the fraction `momentum`, from 0 to 1, of the way
- *  to the batch's mean or unbiased variance. `mean` and `inverse_std`, which is `1 / sqrt(variance
- * + epsilon)`, are for the backward function; for 16-bit floats they are float32. */
+ *  to the batch's mean or unbiased variance. `mean` and `inverse_std`, which is
+ *  `1 / sqrt(variance + epsilon)`, are for the backward function; for 16-bit floats they are
+ *  float32. */
 GPA_API GPA_MUST_USE gpa_array *gpa_batch_norm_train(gpa_array *x, gpa_array *const *running_mean,
                                                      gpa_array *const *running_variance,
                                                      gpa_array *const *weight,
