@@ -1,6 +1,7 @@
 """show_config(), the kernel cache's controls, and the log."""
 
 import logging
+import signal
 import threading
 
 import numpy as np
@@ -101,9 +102,14 @@ def test_ctrl_c_inside_a_log_handler_is_not_lost(debug_log):
 
     logger = logging.getLogger("gpuarray")
     logger.addFilter(interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        for _ in range(10):
-            gp.evaluate(gp.ones(9) + 1)
+    # A job in the background starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            for _ in range(10):
+                gp.evaluate(gp.ones(9) + 1)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_the_log_is_safe_while_the_interpreter_ends():

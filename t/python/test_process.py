@@ -122,8 +122,8 @@ CACHED = "import gpuarray as gp; print((gp.arange(3) * 7 - 1).tolist())"
 
 
 def test_a_broken_cache_costs_only_time(device, tmp_path):
-    if device.backend == "cpu":
-        pytest.skip("the CPU compiles nothing")
+    if device.backend == "cpu" or "Portable Computing Language" in device.info.driver:
+        pytest.skip("this device stores no kernels")
 
     def run(folder):
         assert run_python(CACHED, GPUARRAY_CACHE_PATH=str(folder)).stdout == "[-1, 6, 13]\n"

@@ -162,7 +162,7 @@ static void keys_that_vary_in_any_run_of_bits_sort(gpa_context *context)
     static const int runs[][2] = {{0, 2}, {3, 11}, {20, 12}, {7, 23}, {1, 34}, {40, 13}};
     static const block blocks[] = {{2, 333, 1}, {1, 70001, 1}};
 
-    for (int i = 0; i < 2 * COUNT(runs) && takes_dtype(context, GPA_INT64, 0); i++) {
+    for (int i = 0; i < 2 * COUNT(runs); i++) {
         block b = blocks[i % 2];
         int low = runs[i / 2][0], width = runs[i / 2][1];
         int64_t *keys = (int64_t *)doubles(size_of(b));
