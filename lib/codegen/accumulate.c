@@ -29,12 +29,18 @@ static reduction reduction_of(const gpi_emitter *e, int i)
     return r;
 }
 
+/* Whether each point of a step has a total of its own. A CPU's compiler makes vectors of those. */
+static bool totals_by_point(const gpi_emitter *e)
+{
+    return e->plan->columns || gpi_is_bundles(e, e->form->width);
+}
+
 /* A lane that meets nothing better than the identity claims position 0. That is right if every
  * element equals the identity, and loses otherwise. */
 void gpi_begin_total(gpi_emitter *e, int i)
 {
     reduction r = reduction_of(e, i);
-    int rows = gpi_row_width(e);
+    int rows = totals_by_point(e) ? e->form->width : 1;
 
     gpi_line(e, "%s total%d[%d];", r.type, i, rows);
     if (r.locates)
@@ -63,7 +69,8 @@ static void add(gpi_emitter *e, int i, const char *row, bool in_order)
         if (!in_order)
             gpi_line(e, "wins |= !BEATS(%s, %s, y, x) & (place < best%d[%s]);", beats.text,
                      isnan.text, i, row);
-        gpi_line(e, "if (wins) total%d[%s] = x, best%d[%s] = place;", i, row, i, row);
+        gpi_line(e, "total%d[%s] = wins ? x : y;", i, row);
+        gpi_line(e, "best%d[%s] = wins ? place : best%d[%s];", i, row, i, row);
     } else if (r.compensated && gpi_kind_of(r.dtype) == GPI_KIND_COMPLEX) {
         gpi_line(e, "add_compensated_%s(&total%d[%s].re, &error%d[%s].re, x.re);", part, i, row, i,
                  row);
@@ -78,13 +85,11 @@ static void add(gpi_emitter *e, int i, const char *row, bool in_order)
 
 static void add_each_point(gpi_emitter *e, int i, gpi_batch batch, const char *value)
 {
-    bool columns = e->plan->columns;
-
     gpi_line(e, "UNROLL for (int u = 0; u < %d; u++) if (live[u]) {", batch.steps);
     gpi_unroll(e, "j", batch.width);
     gpi_line(e, "const %s x = %s;", reduction_of(e, i).type, value);
-    gpi_line(e, "const idx place = at[u]%s;", columns ? "" : " + j");
-    add(e, i, columns ? "j" : "0", true);
+    gpi_line(e, "const idx place = at[u]%s;", e->plan->columns ? "" : " + j");
+    add(e, i, totals_by_point(e) ? "j" : "0", true);
     gpi_close(e);
     gpi_close(e);
 }
@@ -94,13 +99,17 @@ void gpi_add_batch(gpi_emitter *e, int i, gpi_batch batch)
 {
     reduction r = reduction_of(e, i);
     gpi_name value = gpi_value_name(e, e->plan->instructions[i].argument[0], batch);
-    int along = e->plan->columns ? 1 : batch.width;
+    int along = totals_by_point(e) ? 1 : batch.width;
+    bool bundled =
+        r.compensated && gpi_kind_of(r.dtype) == GPI_KIND_REAL && gpi_is_bundles(e, batch.width);
 
     if (r.locates) {
         add_each_point(e, i, batch, value.text);
         return;
     }
-    gpi_unroll(e, "k", gpi_row_width(e));
+    if (bundled)
+        gpi_line(e, "%s terms%d[%d];", r.type, i, batch.width);
+    gpi_unroll(e, "k", batch.width / along);
     gpi_line(e, "%s x = %s;", r.type, r.identity.text);
     gpi_unroll(e, "u", batch.steps);
     gpi_line(e, "int j = k;");
@@ -110,7 +119,29 @@ void gpi_add_batch(gpi_emitter *e, int i, gpi_batch batch)
                  value.text);
     gpi_line(e, "if (live[u]) x = %s(x, y);", r.combine.text);
     gpi_close(e);
-    add(e, i, "k", true);
+    if (bundled)
+        gpi_line(e, "terms%d[k] = x;", i);
+    else
+        add(e, i, "k", true);
+    gpi_close(e);
+    if (bundled)
+        gpi_line(e,
+                 "UNROLL for (int k = 0; k < %d; k += %d) bundle_add_compensated_%s(total%d + k, "
+                 "error%d + k, terms%d + k);",
+                 batch.width, GPI_BUNDLE, r.type, i, i, i);
+}
+
+void gpi_merge_points(gpi_emitter *e, int i)
+{
+    reduction r = reduction_of(e, i);
+
+    if (e->plan->columns || !totals_by_point(e))
+        return;
+    gpi_line(e, "UNROLL for (int j = 1; j < %d; j++) {", e->form->width);
+    gpi_line(e, "const %s x = total%d[j];", r.type, i);
+    if (r.locates)
+        gpi_line(e, "const idx place = best%d[j];", i);
+    add(e, i, "0", false);
     gpi_close(e);
 }
 

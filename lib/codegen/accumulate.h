@@ -16,6 +16,9 @@ void gpi_begin_total(gpi_emitter *e, int i);
 /* Adds the live points of a batch. */
 void gpi_add_batch(gpi_emitter *e, int i, gpi_batch batch);
 
+/* Leaves each row with one total, if it had one for each point of a step. */
+void gpi_merge_points(gpi_emitter *e, int i);
+
 /* Adds the total of the work item at `distance`, which does likewise. */
 void gpi_add_neighbour(gpi_emitter *e, int i);
 

@@ -180,6 +180,29 @@ static void emit_gather(gpi_emitter *e, int i, gpi_batch batch)
     open_points(e, batch);
 }
 
+static bool is_bundled(const gpi_emitter *e, const gpi_instruction *instruction, gpi_batch batch)
+{
+    return gpi_is_bundles(e, batch.width) && instruction->kind == GPI_APPLY &&
+           gpi_has_bundle((gpi_opcode)instruction->code, (gpa_dtype)instruction->input);
+}
+
+static void emit_bundled(gpi_emitter *e, int i, gpi_batch batch)
+{
+    const gpi_instruction *instruction = &e->plan->instructions[i];
+    gpa_dtype input = (gpa_dtype)instruction->input;
+
+    close_points(e);
+    gpi_unroll(e, "u", batch.steps);
+    gpi_line(e, "%s x[%d];", gpi_dtypes[input].type, batch.width);
+    gpi_line(e, "UNROLL for (int j = 0; j < %d; j++) x[j] = %s;", batch.width,
+             gpi_value_name(e, instruction->argument[0], batch).text);
+    gpi_line(e, "UNROLL for (int j = 0; j < %d; j += %d) bundle_%s(v%d[u].e + j, x + j);",
+             batch.width, GPI_BUNDLE, gpi_function_name((gpi_opcode)instruction->code, input).text,
+             i);
+    gpi_close(e);
+    open_points(e, batch);
+}
+
 /* The selected applications from `first` up to the next nested reduction, whose number it returns.
  */
 static int emit_applications(gpi_emitter *e, const gpi_selection *selection, gpi_batch batch,
@@ -194,7 +217,9 @@ static int emit_applications(gpi_emitter *e, const gpi_selection *selection, gpi
             continue;
         if (plan->instructions[i].kind == GPI_REDUCE && batch.level == GPI_LEVEL_ELEMENT)
             break;
-        if (plan->instructions[i].kind == GPI_APPLY)
+        if (is_bundled(e, &plan->instructions[i], batch))
+            emit_bundled(e, i, batch);
+        else if (plan->instructions[i].kind == GPI_APPLY)
             emit_application(e, i, batch);
         else if (plan->instructions[i].kind == GPI_CHECK)
             emit_check(e, i, batch);

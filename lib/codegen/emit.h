@@ -29,6 +29,18 @@ typedef struct gpi_selection {
     bool has[GPI_PLAN_INSTRUCTIONS];
 } gpi_selection;
 
+/* Whether steps of this width are the vectors of a CPU; see kernels/bundles.cl. */
+static inline bool gpi_is_bundles(const gpi_emitter *e, int width)
+{
+    return e->form->serial && width >= GPI_BUNDLE;
+}
+
+/* What stands before a loop over steps of this width. */
+static inline const char *gpi_rolled(const gpi_emitter *e, int width)
+{
+    return gpi_is_bundles(e, width) ? "ROLLED_BUNDLES" : "ROLLED";
+}
+
 /* The kernel's source. */
 gpi_text gpi_generate(const gpi_plan *plan, const gpi_schedule *schedule, gpi_dialect dialect);
 
@@ -76,6 +88,7 @@ void gpi_emit_stores(gpi_emitter *e, gpi_batch batch, const char *condition);
 
 /* The kernels' bodies: map.c and reduction.c. */
 void gpi_emit_map(gpi_emitter *e);
+void gpi_emit_run_map(gpi_emitter *e);
 void gpi_emit_tiled_map(gpi_emitter *e);
 void gpi_emit_reduction(gpi_emitter *e);
 

@@ -36,6 +36,43 @@ void gpi_emit_map(gpi_emitter *e)
     gpi_close(e);
 }
 
+/* Goes on from coordinate `c<last>` to `end`, for as long as a whole step fits. */
+static void emit_run(gpi_emitter *e, const gpi_selection *selection, int width)
+{
+    int last = e->plan->ndim - 1;
+
+    gpi_line(e, "%s for (; c%d + %d <= end; c%d += %d) {", gpi_rolled(e, width), last, width, last,
+             width);
+    gpi_declare_batch(e, 1);
+    gpi_unroll(e, "u", 1);
+    gpi_line(e, "live[u] = true;");
+    gpi_emit_offsets(e, GPI_LEVEL_ELEMENT, last, last + 1, -1);
+    gpi_close(e);
+    emit_batch(e, selection, (gpi_batch){GPI_LEVEL_ELEMENT, 1, width});
+    gpi_close(e);
+}
+
+void gpi_emit_run_map(gpi_emitter *e)
+{
+    int last = e->plan->ndim - 1;
+    gpi_selection selection = {{0}};
+
+    gpi_select_stored(e->plan, &selection, GPI_LEVEL_ELEMENT);
+    gpi_line(e, "const idx run = group * %d + item;", e->form->group_size);
+    gpi_line(e, "if (run >= a.row_groups * a.splits) return;");
+    if (e->form->tile)
+        gpi_line(e, "const idx line = run %% a.row_groups, part = run / a.row_groups;");
+    else
+        gpi_line(e, "const idx line = run / a.splits, part = run %% a.splits;");
+    gpi_emit_coordinates(e, "line", 0, last, -1);
+    gpi_emit_offsets(e, GPI_LEVEL_ROW, 0, last, -1);
+    gpi_line(e, "idx c%d = part * a.span;", last);
+    gpi_line(e, "const idx end = min(c%d + a.span, a.shape[%d].length);", last, last);
+    emit_run(e, &selection, e->form->width);
+    if (e->form->tail)
+        emit_run(e, &selection, 1);
+}
+
 /* Sets each `o<l>[u]` and `live[u]` for the point at (`y`, `x`) in the tile. */
 static void emit_tile_positions(gpi_emitter *e, const char *y, const char *x)
 {

@@ -85,12 +85,14 @@ static void emit_loop(gpi_emitter *e, const pass *p)
 {
     const gpi_form *form = e->form;
 
-    gpi_line(e, "ROLLED for (idx first = begin + lane; first < end; first += %d * lanes) {",
-             form->steps);
+    gpi_line(e, "%s for (idx first = begin + lane; first < end; first += %d * lanes) {",
+             gpi_rolled(e, form->width), form->steps);
     gpi_emit_positions(e, form->steps, e->plan->columns ? 1 : form->width, "first", "lanes", "end",
                        "first");
     emit_batch(e, p, form->steps, form->width);
     gpi_close(e);
+    for (int k = 0; k < p->count; k++)
+        gpi_merge_points(e, p->reductions[k]);
     if (!form->tail)
         return;
     gpi_line(e, "if (row_live && part == a.splits - 1) {");

@@ -2,6 +2,7 @@
 
 #include "codegen/schedule.h"
 
+#include "codegen/preamble.h"
 #include "core/arith.h"
 
 #include <string.h>
@@ -51,6 +52,16 @@
  */
 #define SERIAL_GROUP 64
 
+/* There, steps are this wide at any alignment, and wider across columns, where each is far from the
+ * last. A small plan keeps narrow ones, which compile faster. */
+#define SERIAL_WIDTH 16
+#define SERIAL_COLUMNS 64
+#define SERIAL_LEAST_POINTS 16384
+
+/* The elements of a run. Neighbouring runs share the cache lines of a transposed operand. */
+#define RUN 1024
+#define TRANSPOSED_RUN 32
+
 /* Leaves room for the steps that a work item takes past the end. */
 #define NARROW_LIMIT (INT32_MAX - (1 << 20))
 
@@ -71,14 +82,17 @@ static bool needs_wide_indices(const gpi_plan *plan)
 }
 
 /* Machine instructions for one element, roughly. */
-static int cost_of(const gpi_plan *plan)
+static int cost_of(const gpi_plan *plan, bool bundles)
 {
     int cost = 0;
 
     for (int i = 0; i < plan->ninstructions; i++) {
         const gpi_instruction *instruction = &plan->instructions[i];
+        gpi_opcode op = (gpi_opcode)instruction->code;
+        gpa_dtype input = (gpa_dtype)instruction->input;
         if (instruction->kind == GPI_APPLY && instruction->level != GPI_LEVEL_ROW)
-            cost += gpi_op_cost((gpi_opcode)instruction->code, (gpa_dtype)instruction->input);
+            cost +=
+                gpi_op_cost(op, input) / (bundles && gpi_has_bundle(op, input) ? GPI_BUNDLE : 1);
         else if (instruction->kind == GPI_CHECK)
             cost += 8;
         else if (instruction->kind == GPI_LOAD || instruction->kind == GPI_GATHER ||
@@ -192,12 +206,43 @@ static void schedule_tiles(gpi_schedule *s, const gpi_plan *plan, const gpa_cont
     s->groups = s->row_groups * s->splits * (plan->elements / height / length);
 }
 
-static void choose_vectors(gpi_schedule *s, const gpi_plan *plan, int cost)
+/* The width of a CPU's steps, if they can be whole bundles; otherwise 0. */
+static int serial_width(const gpi_plan *plan)
+{
+    int64_t length = plan->shape[gpi_step_dim(plan, GPI_LEVEL_ELEMENT)];
+    bool may_have_tail = !plan->reduces || (plan->ndim - plan->nouter == 1 && !plan->columns);
+    int width = affordable(plan->columns ? SERIAL_COLUMNS : SERIAL_WIDTH, cost_of(plan, true) / 2);
+
+    if (plan->nested > 1 || plan->rows * plan->elements < SERIAL_LEAST_POINTS)
+        return 0;
+    while (width > 1 && (may_have_tail ? length < 2 * width : length % width != 0))
+        width /= 2;
+    return width < GPI_BUNDLE ? 0 : width;
+}
+
+static void schedule_runs(gpi_schedule *s, const gpi_plan *plan)
+{
+    gpi_form *form = &s->form;
+    int64_t length = plan->shape[plan->ndim - 1];
+
+    form->shape = GPI_SHAPE_RUNS;
+    form->group_size = (uint16_t)gpi_min(SERIAL_GROUP, form->group_size);
+    form->tile = gpi_plan_transposed_dim(plan) >= 0;
+    form->tail = length % form->width != 0;
+    s->span = form->tile ? TRANSPOSED_RUN : RUN;
+    s->row_groups = plan->elements / length;
+    s->splits = gpi_ceil_div(length, s->span);
+    s->groups = gpi_ceil_div(s->row_groups * s->splits, form->group_size);
+}
+
+static void choose_vectors(gpi_schedule *s, const gpi_plan *plan, int cost, int wide_steps)
 {
     bool may_have_tail = plan->ndim - plan->nouter == 1 && !plan->columns && !plan->staged;
     int most = affordable(VECTOR_BYTES, cost / 2);
 
-    if (plan->nested > 1)
+    if (wide_steps)
+        s->form.width = (uint8_t)wide_steps;
+    else if (plan->nested > 1)
         s->form.nested_width = (uint8_t)choose_width(plan, GPI_LEVEL_NESTED, most, false);
     else
         s->form.width = (uint8_t)choose_width(plan, GPI_LEVEL_ELEMENT, most, may_have_tail);
@@ -294,7 +339,8 @@ static void schedule_reduction(gpi_schedule *s, const gpi_plan *plan, const gpa_
     form->steps = (uint8_t)(plan->nested > 1 ? affordable(NESTED_STEPS, cost * form->nested_width)
                                              : choose_steps(plan, form->width, REDUCE_BYTES, cost));
     if (context->serial) {
-        form->steps = (uint8_t)gpi_min(form->steps, 2);
+        form->steps = (uint8_t)(form->width >= GPI_BUNDLE ? affordable(2, cost * form->width)
+                                                          : gpi_min(form->steps, 2));
         form->group_size = (uint16_t)(row_items >= wanted_groups * SERIAL_GROUP
                                           ? gpi_min(SERIAL_GROUP, form->group_size)
                                           : 1);
@@ -321,7 +367,7 @@ static void schedule_reduction(gpi_schedule *s, const gpi_plan *plan, const gpa_
 
 void gpi_schedule_plan(gpi_schedule *s, const gpi_plan *plan, const gpa_context *context)
 {
-    int cost = cost_of(plan), group_size = GROUP_SIZE;
+    int cost = cost_of(plan, false), group_size = GROUP_SIZE;
 
     while (group_size > context->device->max_group_size)
         group_size /= 2;
@@ -333,6 +379,7 @@ void gpi_schedule_plan(gpi_schedule *s, const gpi_plan *plan, const gpa_context 
         .wide = needs_wide_indices(plan),
         .width = 1,
         .nested_width = 1,
+        .serial = context->serial,
     };
     s->rows = plan->rows;
     s->elements = plan->elements;
@@ -344,9 +391,14 @@ void gpi_schedule_plan(gpi_schedule *s, const gpi_plan *plan, const gpa_context 
         schedule_tiles(s, plan, context, transposed, cost);
         return;
     }
-    choose_vectors(s, plan, cost);
+    int wide_steps = context->serial ? serial_width(plan) : 0;
+    choose_vectors(s, plan, cost, wide_steps);
     if (plan->reduces) {
         schedule_reduction(s, plan, context, cost);
+        return;
+    }
+    if (wide_steps) {
+        schedule_runs(s, plan);
         return;
     }
     s->form.steps =

@@ -8,6 +8,7 @@
 typedef enum gpi_kernel_shape {
     GPI_SHAPE_MAP,
     GPI_SHAPE_TILED,  /* A map whose transposed operands pass through local memory. */
+    GPI_SHAPE_RUNS,   /* A map whose work items each loop along part of a line. */
     GPI_SHAPE_ROWS,   /* Neighbouring work items share a row, and read along it. */
     GPI_SHAPE_COLUMNS /* Neighbouring work items take neighbouring rows. */
 } gpi_kernel_shape;
@@ -34,7 +35,8 @@ typedef struct gpi_form {
     uint8_t solo;     /* A row has one work item, which exchanges nothing. */
     uint8_t split;    /* A row has several groups, and a second launch merges their results. */
     uint8_t tile_dim;
-    uint16_t tile; /* The side of a tile. */
+    uint8_t tile;   /* The side of a tile. With runs, 1 if neighbours take neighbouring lines. */
+    uint8_t serial; /* It is for a CPU, which runs work items one after another. */
 } gpi_form;
 
 /* The numbers that a launch passes beside the plan's own. */
@@ -44,9 +46,9 @@ typedef struct gpi_form {
     X(nested)                                                                                      \
     X(vectors)    /* Whole steps in a row. */                                                      \
     X(lanes_log2) /* Of the work items in a group that share a row. */                             \
-    X(row_groups) /* Groups that cover the rows once; or tiles along the last dimension. */        \
-    X(splits)     /* Groups that share a row; or tiles along the transposed dimension. */          \
-    X(span)       /* Steps in one group's share of a row. */                                       \
+    X(row_groups) /* Groups that cover the rows once; tiles across; or lines. */                   \
+    X(splits)     /* Groups that share a row; tiles down; or runs in a line. */                    \
+    X(span)       /* Steps in one group's share of a row; or elements in a run. */                 \
     X(section)    /* Bytes in one array of partial results. */                                     \
     X(finishing)  /* 1 in the second launch of a split reduction. */
 

@@ -55,7 +55,8 @@ gpi_text gpi_generate(const gpi_plan *plan, const gpi_schedule *schedule, gpi_di
     gpi_emitter e = {.plan = plan, .schedule = schedule, .form = &schedule->form};
     gpi_needs needs = {.wide = e.form->wide,
                        .width = e.form->width * e.form->nested_width, /* One of the two is 1. */
-                       .exchanges_indices = plan->reduces};
+                       .exchanges_indices = plan->reduces,
+                       .bundles = e.form->serial};
 
     find_needs(plan, &needs);
     gpi_write_preamble(&e.text, dialect, &needs);
@@ -69,6 +70,8 @@ gpi_text gpi_generate(const gpi_plan *plan, const gpi_schedule *schedule, gpi_di
         gpi_emit_reduction(&e);
     else if (schedule->form.shape == GPI_SHAPE_TILED)
         gpi_emit_tiled_map(&e);
+    else if (schedule->form.shape == GPI_SHAPE_RUNS)
+        gpi_emit_run_map(&e);
     else
         gpi_emit_map(&e);
     gpi_close(&e);

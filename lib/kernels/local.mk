@@ -1,5 +1,7 @@
 DEVICE_CODE = \
+	lib/kernels/angles.cl \
 	lib/kernels/angles.cu \
+	lib/kernels/bundles.cl \
 	lib/kernels/compact.h \
 	lib/kernels/compensated.h \
 	lib/kernels/complex.h \
