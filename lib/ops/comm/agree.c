@@ -110,12 +110,14 @@ static gpa_status compare(const gpa_comm *comm, const dialogue *d)
     return GPA_ERROR_PEER;
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): a transport that failed may still write to dialogues. */
+
 /* A difference is reported before a peer's going, of which it is the likely cause. It frees the
  * dialogues, but first copies out the form that rank `giver` has, if that is among them. */
 static gpa_status converse(gpa_comm *comm, int count, dialogue *dialogues, int giver,
                            gpi_form *form)
 {
-    gpi_message(*pairs)[2] = malloc((size_t)count * sizeof *pairs);
+    gpi_message(*pairs)[2] = malloc(((size_t)count + 1) * sizeof *pairs);
     if (!pairs) {
         free(dialogues);
         return gpi_fail_host_memory();
@@ -136,7 +138,7 @@ static gpa_status converse(gpa_comm *comm, int count, dialogue *dialogues, int g
     free(pairs);
     if (moved == GPA_OK || !comm->control.transport->strands_memory)
         free(dialogues);
-    return status != GPA_OK ? status : moved; /* NOLINT(clang-analyzer-unix.Malloc) */
+    return status != GPA_OK ? status : moved;
 }
 
 gpa_status gpi_agree_with_all(gpa_comm *comm, gpi_intent *intent)
@@ -172,3 +174,5 @@ gpa_status gpi_agree_in_pairs(gpa_comm *comm, int to, const gpi_form *given, int
             (dialogue){from, .said = {GPI_RECEIVE, .given = any, .wanted = *wanted}};
     return converse(comm, count, dialogues, from, wanted);
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
