@@ -80,7 +80,7 @@ static bool open_station(station *s)
     s->context = gpa_context_new(NULL, NULL);
     s->kernel = gpa_elementwise_kernel(
         s->context, "iterate", GPA_PARAMETERS(GPA_INOUT("x", GPA_FLOAT32)),
-        "for (int step = 0; step < " STEPS "; step++) x = x * 0.5f + 1", NULL);
+        "for (int step = 0; step < " STEPS "; step++) x = x * 0.5f + 1", NULL, 0);
     s->narrow = gpa_zeros(s->context, GPA_FLOAT32, GPA_SHAPE(NARROW));
     s->wide = gpa_empty(s->context, GPA_UINT8, GPA_SHAPE(UPLOAD_BYTES));
     s->pinned = gpa_empty_pinned(s->context, GPA_UINT8, GPA_SHAPE(UPLOAD_BYTES));

@@ -11,6 +11,11 @@
  *  - So an optional array is passed by address, and it is the address that may be NULL.
  *  - Shapes and dtypes are checked at once; the work itself may wait until its result is needed.
  *  - It may be called from any thread.
+ *  - It sets the results behind its pointers only on success.
+ *  - A flag or an enumerator that it does not know is an error.
+ *
+ * Later versions only add to this interface. Any enum may gain values, and any limit but
+ * GPA_MAX_DIMS may rise. Fill a struct with designated initializers, so that the rest is zero.
  */
 #ifndef GPUARRAY_H
 #define GPUARRAY_H

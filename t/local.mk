@@ -52,4 +52,5 @@ include t/comm/local.mk
 include t/conv/local.mk
 include t/nn/local.mk
 include t/legacy/local.mk
+include t/abi/local.mk
 include t/python/local.mk

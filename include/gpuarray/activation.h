@@ -13,8 +13,8 @@
 
 GPA_BEGIN_DECLS
 
-/** `maximum(x, 0)`. Its slope at 0 is 0, so the backward function may be given the result as `x`.
- */
+/** `maximum(x, 0)`. Its slope at 0 is 0, so the backward function may be given the result as
+ *  `x`. */
 GPA_API GPA_MUST_USE gpa_array *gpa_relu(gpa_array *x);
 GPA_API GPA_MUST_USE gpa_array *gpa_relu_backward(gpa_array *grad, gpa_array *x);
 
@@ -26,8 +26,8 @@ GPA_API GPA_MUST_USE gpa_array *gpa_sigmoid_backward(gpa_array *grad, gpa_array 
 GPA_API GPA_MUST_USE gpa_array *gpa_tanh_backward(gpa_array *grad, gpa_array *y);
 
 /** `log(1 + exp(beta * x)) / beta`, or `x` where `beta * x` is above `threshold`. PyTorch's
- * defaults are 1 and 20. A `beta` that is 0 or not finite, or a NaN `threshold`, is
- * GPA_ERROR_VALUE. */
+ *  defaults are 1 and 20. A `beta` that is 0 or not finite, or a NaN `threshold`, is
+ *  GPA_ERROR_VALUE. */
 GPA_API GPA_MUST_USE gpa_array *gpa_softplus(gpa_array *x, double beta, double threshold);
 GPA_API GPA_MUST_USE gpa_array *gpa_softplus_backward(gpa_array *grad, gpa_array *x, double beta,
                                                       double threshold);
@@ -41,8 +41,8 @@ enum {
 GPA_API GPA_MUST_USE gpa_array *gpa_gelu(gpa_array *x, unsigned flags);
 GPA_API GPA_MUST_USE gpa_array *gpa_gelu_backward(gpa_array *grad, gpa_array *x, unsigned flags);
 
-/** `exp(x) / sum(exp(x))` along `axis`, without overflow. The backward function takes the result.
- */
+/** `exp(x) / sum(exp(x))` along `axis`, without overflow. The backward function takes the
+ *  result. */
 GPA_API GPA_MUST_USE gpa_array *gpa_softmax(gpa_array *x, int axis);
 GPA_API GPA_MUST_USE gpa_array *gpa_softmax_backward(gpa_array *grad, gpa_array *y, int axis);
 

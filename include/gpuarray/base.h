@@ -42,6 +42,17 @@ template <typename T, size_t N> char (&gpa_count_(T const (&)[N]))[N];
 /** Every axis: NumPy's `axis=None`. */
 #define GPA_ALL_AXES -1, NULL
 
+/** As the one `axis` of a function that allows it, NumPy's `axis=None`: the elements are taken in C
+ *  order, as a vector. */
+#define GPA_FLAT INT32_MIN
+
+/** An int64_t that is left out, where a function allows it: Python's `None`, or the bound in
+ *  `1:`. */
+#define GPA_NONE INT64_MIN
+
+/** Counts, shifts or widths as the two arguments `count, numbers`. */
+#define GPA_INTS(...) GPA_LIST(int64_t, __VA_ARGS__)
+
 /** Arrays as the two arguments `count, arrays`. */
 #define GPA_ARRAYS(...) GPA_LIST(gpa_array *, __VA_ARGS__)
 

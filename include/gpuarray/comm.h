@@ -45,7 +45,7 @@ typedef enum gpa_comm_op {
 /* Every rank of a group makes the same one of the next three calls, and waits there for the others.
  * Either all of their contexts are on CUDA, each on a GPU of its own, or none is. `timeout` limits
  * every wait for a peer, in seconds: 0 stands for $GPUARRAY_COMM_TIMEOUT, or 600 if that is unset,
- * and INFINITY for no limit. A module that is needed but unusable is GPA_ERROR_NO_DEVICE. */
+ * and INFINITY for no limit. A module that is needed but unusable is GPA_ERROR_UNSUPPORTED. */
 
 /** The processes that `mpirun` or another launcher started together. It initializes MPI, and
  *  finalizes it at exit, unless the program has initialized it. With neither MPI running nor a
@@ -77,8 +77,8 @@ GPA_API int gpa_comm_size(const gpa_comm *comm);
 /** The context of the communicator's arrays, borrowed; NULL for NULL. */
 GPA_API gpa_context *gpa_comm_context(const gpa_comm *comm);
 
-/** What carries the elements: "nccl", "mpi", "tcp", or "none" for a process alone; NULL for NULL.
- */
+/** What carries the elements: "nccl", "mpi", "tcp", or "none" for a process alone; NULL for
+ *  NULL. */
 GPA_API const char *gpa_comm_transport(const gpa_comm *comm);
 
 /** Changes this rank's time limit. `timeout` is as for gpa_comm_world(). */

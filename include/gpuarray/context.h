@@ -44,6 +44,7 @@ GPA_API gpa_status gpa_context_set_memory_limit(gpa_context *context, uint64_t b
 /** Gives the memory that the pool keeps for reuse back to the device, and restarts the peak. */
 GPA_API gpa_status gpa_context_trim(gpa_context *context);
 
+/** What a context counts. */
 typedef enum gpa_stat {
     GPA_STAT_KERNELS_LAUNCHED = 0, /**< Kernels and BLAS calls started. */
     GPA_STAT_KERNELS_COMPILED = 1, /**< Kernels built from source; always 0 on "cpu". */

@@ -57,18 +57,18 @@ typedef struct gpa_conv_options {
 GPA_API GPA_MUST_USE gpa_array *gpa_conv(gpa_array *x, gpa_array *weight, gpa_array *const *bias,
                                          const gpa_conv_options *options);
 
-/** From the gradient `dy` of the result of gpa_conv(), that of its `x`, which has this shape. */
-GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_input(gpa_array *dy, gpa_array *weight, int ndim,
-                                                        const int64_t *shape,
+/** From the gradient `grad` of the result of gpa_conv(), that of its `x`, which has this shape. */
+GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_input(gpa_array *grad, gpa_array *weight,
+                                                        int ndim, const int64_t *shape,
                                                         const gpa_conv_options *options);
 
 /** The same for its `weight`, which has this shape. */
-GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_weight(gpa_array *dy, gpa_array *x, int ndim,
+GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_weight(gpa_array *grad, gpa_array *x, int ndim,
                                                          const int64_t *shape,
                                                          const gpa_conv_options *options);
 
 /** The same for the `bias` of gpa_conv() or of gpa_conv_transpose(). */
-GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_bias(gpa_array *dy,
+GPA_API GPA_MUST_USE gpa_array *gpa_conv_backward_bias(gpa_array *grad,
                                                        const gpa_conv_options *options);
 
 /** The transposed convolution: gpa_conv_backward_input() as a layer. `weight` has the shape (input
@@ -79,12 +79,13 @@ GPA_API GPA_MUST_USE gpa_array *gpa_conv_transpose(gpa_array *x, gpa_array *weig
                                                    gpa_array *const *bias,
                                                    const gpa_conv_options *options);
 
-/** From the gradient `dy` of the result of gpa_conv_transpose(), that of its `x`, and that of its
+/** From the gradient `grad` of the result of gpa_conv_transpose(), that of its `x`, and that of its
  *  `weight`; `shape` is the shape of that operand. */
-GPA_API GPA_MUST_USE gpa_array *gpa_conv_transpose_backward_input(gpa_array *dy, gpa_array *weight,
-                                                                  int ndim, const int64_t *shape,
+GPA_API GPA_MUST_USE gpa_array *gpa_conv_transpose_backward_input(gpa_array *grad,
+                                                                  gpa_array *weight, int ndim,
+                                                                  const int64_t *shape,
                                                                   const gpa_conv_options *options);
-GPA_API GPA_MUST_USE gpa_array *gpa_conv_transpose_backward_weight(gpa_array *dy, gpa_array *x,
+GPA_API GPA_MUST_USE gpa_array *gpa_conv_transpose_backward_weight(gpa_array *grad, gpa_array *x,
                                                                    int ndim, const int64_t *shape,
                                                                    const gpa_conv_options *options);
 

@@ -43,7 +43,7 @@ GPA_API GPA_MUST_USE struct DLManagedTensor *gpa_to_dlpack_legacy(gpa_array *x, 
 /** A new array on a tensor's memory, as gpa_wrap_memory() makes one. On success the array owns the
  *  tensor and will call its deleter; on failure the tensor stays the caller's.
  *
- *  `context` must be on the tensor's device; NULL stands for gpa_dlpack_context(). The flags are
+ *  `context` must be on the tensor's device, as that of gpa_dlpack_context() is. The flags are
  *  GPA_SHARE_READ_ONLY and GPA_SHARE_NO_WAIT. */
 GPA_API GPA_MUST_USE gpa_array *
 gpa_from_dlpack(gpa_context *context, struct DLManagedTensorVersioned *tensor, unsigned flags);

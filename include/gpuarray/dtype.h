@@ -27,7 +27,8 @@ typedef enum gpa_dtype {
     GPA_COMPLEX128 = 14
 } gpa_dtype;
 
-/** The dtypes are the numbers from 0 up to, and without, this one. */
+/** The dtypes of this version are the numbers from 0 up to, and without, this one. A later library
+ *  may have more, so check a dtype before it indexes a table of this size. */
 #define GPA_DTYPE_COUNT 15
 
 /** NumPy's name for a dtype, such as "float32"; NULL if `dtype` is not one. */
@@ -68,6 +69,7 @@ enum {
 /** Whether `dtype` is a dtype of one of the kinds. */
 GPA_API bool gpa_isdtype(gpa_dtype dtype, unsigned kinds);
 
+/** NumPy's `finfo`. */
 typedef struct gpa_float_info {
     gpa_dtype dtype; /**< The real dtype that the rest describes. */
     int bits;
@@ -80,6 +82,7 @@ typedef struct gpa_float_info {
  *  GPA_ERROR_DTYPE. */
 GPA_API gpa_status gpa_finfo(gpa_dtype dtype, gpa_float_info *info);
 
+/** NumPy's `iinfo`. */
 typedef struct gpa_integer_info {
     gpa_dtype dtype;
     int bits;

@@ -131,9 +131,10 @@ GPA_API const gpa_op *gpa_op_find(const char *name);
 /** The function at `index`, or NULL past the last. The order may change between versions. */
 GPA_API const gpa_op *gpa_op_at(int index);
 
+/** The function's name, which is constant; NULL for NULL. */
 GPA_API const char *gpa_op_name(const gpa_op *op);
 
-/** How many operands the function takes. */
+/** How many operands the function takes; -1 for NULL. */
 GPA_API int gpa_op_arity(const gpa_op *op);
 
 /** Calls the function: `gpa_op_apply(op, GPA_ARRAYS(a, b))`. */

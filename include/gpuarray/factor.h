@@ -21,7 +21,7 @@ enum {
 };
 
 /** The lower triangular `l` for which `l @ conj(l.mT)` is `x`; with GPA_UPPER, its adjoint. A
- * matrix that is not positive definite, or not finite, is GPA_ERROR_LINALG. */
+ *  matrix that is not positive definite, or not finite, is GPA_ERROR_LINALG. */
 GPA_API GPA_MUST_USE gpa_array *gpa_cholesky(gpa_array *x, unsigned flags);
 
 /** `x = q @ r`, where `q` has orthonormal columns and `r` is upper triangular. For `x` of (m, n),
@@ -39,7 +39,7 @@ GPA_API gpa_status gpa_eig(gpa_array *x, gpa_array **values, gpa_array **vectors
 GPA_API GPA_MUST_USE gpa_array *gpa_eigvals(gpa_array *x);
 
 /** `x = (u * s) @ vh`, where `s` is real and descends. For `x` of (m, n) and k = min(m, n), they
- * are (m, k), (k) and (k, n). GPA_FULL_MATRICES extends `u` to (m, m) and `vh` to (n, n). */
+ *  are (m, k), (k) and (k, n). GPA_FULL_MATRICES extends `u` to (m, m) and `vh` to (n, n). */
 GPA_API gpa_status gpa_svd(gpa_array *x, unsigned flags, gpa_array **u, gpa_array **s,
                            gpa_array **vh);
 GPA_API GPA_MUST_USE gpa_array *gpa_svdvals(gpa_array *x);

@@ -10,7 +10,6 @@
 #define GPUARRAY_FFT_H
 
 #include <gpuarray/dtype.h>
-#include <gpuarray/view.h>
 
 GPA_BEGIN_DECLS
 

@@ -16,12 +16,11 @@ typedef enum gpa_rescale_method {
 } gpa_rescale_method;
 
 /** Resamples the last `count` axes of `x`, from 1 to 3, to new `lengths`:
- *  `gpa_rescale(x, GPA_SHAPE(224, 224), NULL, GPA_RESCALE_LINEAR)`. No length, old or new, may be
- * 0.
+ *  `gpa_rescale(x, GPA_SHAPE(224, 224), NULL, GPA_RESCALE_LINEAR)`. No length, old or new, is 0.
  *
  *  `factors` is NULL to magnify each axis by the ratio of its lengths. Otherwise it has `count`
- *  positive magnifications, as PyTorch's `scale_factor` has. Aligned corners ignore them, and
- *  only NEAREST_EXACT heeds that of an axis whose length stays. */
+ *  positive magnifications, as PyTorch's `scale_factor` has. Aligned corners ignore them, and only
+ *  NEAREST_EXACT heeds that of an axis whose length stays. */
 GPA_API GPA_MUST_USE gpa_array *gpa_rescale(gpa_array *x, int count, const int64_t *lengths,
                                             const double *factors, gpa_rescale_method method);
 

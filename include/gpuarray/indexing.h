@@ -14,9 +14,9 @@
 
 GPA_BEGIN_DECLS
 
-/** `x[items]`. `x[rows, 2:]` is `gpa_getitem(x, GPA_INDEX(GPA_PICK(rows), GPA_RANGE(2,
- * GPA_NONE)))`. With a GPA_PICK() among the items the result is a new array; without, it is
- * gpa_slice()'s view. */
+/** `x[items]`. `x[rows, 2:]` is
+ *  `gpa_getitem(x, GPA_INDEX(GPA_PICK(rows), GPA_RANGE(2, GPA_NONE)))`. With a GPA_PICK() among the
+ *  items the result is a new array; without, it is gpa_slice()'s view. */
 GPA_API GPA_MUST_USE gpa_array *gpa_getitem(gpa_array *x, int count, const gpa_index *items);
 
 /** `x[items] = value`. The value broadcasts and casts as for gpa_assign(). Where an element is
@@ -44,8 +44,8 @@ GPA_API GPA_MUST_USE gpa_array *gpa_take_along_axis(gpa_array *x, gpa_array *ind
 GPA_API gpa_status gpa_put_along_axis(gpa_array *x, gpa_array *indices, gpa_array *value, int axis);
 
 /** Each slice of `x` along `axis`, which may be GPA_FLAT, as many times as its element of `counts`
- * says. That is a vector of integers, none negative, that broadcasts to the axis. This waits for
- * their total. */
+ *  says. That is a vector of integers, none negative, that broadcasts to the axis. This waits for
+ *  their total. */
 GPA_API GPA_MUST_USE gpa_array *gpa_repeat_each(gpa_array *x, gpa_array *counts, int axis);
 
 GPA_END_DECLS

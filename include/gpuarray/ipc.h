@@ -22,8 +22,8 @@ GPA_API gpa_status gpa_ipc_export(gpa_array *x, unsigned flags, gpa_ipc_handle *
  *  Nothing orders the work of two processes: each must synchronize before it lets the other on. */
 GPA_API GPA_MUST_USE gpa_array *gpa_ipc_open(gpa_context *context, const gpa_ipc_handle *handle);
 
-/** The bytes of a `CUipcMemHandle`, which names a whole allocation, for peers that use CUDA itself.
- */
+/** The bytes of a `CUipcMemHandle`, which names a whole allocation, for peers that use CUDA
+ *  itself. */
 typedef struct gpa_ipc_native {
     unsigned char bytes[64];
 } gpa_ipc_native;

@@ -7,7 +7,6 @@
 #define GPUARRAY_LOSS_H
 
 #include <gpuarray/dtype.h>
-#include <gpuarray/view.h>
 
 GPA_BEGIN_DECLS
 
@@ -23,7 +22,7 @@ typedef enum gpa_loss_reduction {
  *
  *  `target` has labels, in the shape of `logits` without that axis; or probabilities, in its shape
  *  and dtype. `weight` is NULL, or the address of a vector along the classes. Samples whose label
- * is `ignored` have no loss and do not count; GPA_NONE ignores none, as probabilities require.
+ *  is `ignored` have no loss and do not count; GPA_NONE ignores none, as probabilities require.
  *  `smoothing`, from 0 to 1, is the share of each target that is spread evenly over the classes.
  *
  *  The usual call is `gpa_cross_entropy(logits, labels, NULL, GPA_NONE, 0, GPA_LOSS_MEAN)`. */

@@ -7,13 +7,6 @@
 
 GPA_BEGIN_DECLS
 
-/** As the one `axis` of a function that allows it, NumPy's `axis=None`: the elements are taken in C
- *  order, as a vector. */
-#define GPA_FLAT INT32_MIN
-
-/** Counts, shifts or widths as the two arguments `count, numbers`. */
-#define GPA_INTS(...) GPA_LIST(int64_t, __VA_ARGS__)
-
 /** The arrays end to end along `axis`, which may be GPA_FLAT, in their promoted dtype:
  *  `gpa_concat(GPA_ARRAYS(a, b), 0)`. Other lengths that differ are GPA_ERROR_SHAPE. */
 GPA_API GPA_MUST_USE gpa_array *gpa_concat(int count, gpa_array *const *arrays, int axis);

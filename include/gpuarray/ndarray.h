@@ -39,7 +39,7 @@ GPA_API bool gpa_is_contiguous(const gpa_array *x);
 GPA_API bool gpa_is_fortran(const gpa_array *x);
 
 /** Whether the array can be assigned to. Weak scalars, broadcasts, read-only imports and their
- * views cannot. */
+ *  views cannot. */
 GPA_API bool gpa_is_writable(const gpa_array *x);
 
 /** Whether two arrays are views of one storage. They need not have an element in common. */

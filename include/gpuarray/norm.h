@@ -13,7 +13,7 @@ GPA_API GPA_MUST_USE gpa_array *gpa_vector_norm(gpa_array *x, int naxes, const i
                                                 double order, unsigned flags);
 
 /** NumPy's `ord` for a matrix. */
-typedef enum gpa_norm {
+typedef enum gpa_norm_kind {
     GPA_NORM_FROBENIUS = 0, /**< The root of the sum of squared magnitudes. */
     GPA_NORM_NUCLEAR = 1,   /**< The sum of the singular values. */
     GPA_NORM_1 = 2,         /**< The largest sum of a column's magnitudes. */
@@ -22,10 +22,10 @@ typedef enum gpa_norm {
     GPA_NORM_MINUS_2 = 5,   /**< The smallest. */
     GPA_NORM_INF = 6,       /**< The largest sum of a row's magnitudes. */
     GPA_NORM_MINUS_INF = 7  /**< The smallest. */
-} gpa_norm;
+} gpa_norm_kind;
 
 /** A norm over the last two axes. Those of singular values fail as gpa_svdvals() does. */
-GPA_API GPA_MUST_USE gpa_array *gpa_matrix_norm(gpa_array *x, gpa_norm norm, unsigned flags);
+GPA_API GPA_MUST_USE gpa_array *gpa_matrix_norm(gpa_array *x, gpa_norm_kind norm, unsigned flags);
 
 GPA_END_DECLS
 

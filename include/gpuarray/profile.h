@@ -14,11 +14,11 @@ typedef struct gpa_profile gpa_profile;
 
 /** What a row of a profile counts. Later versions may add kinds. */
 typedef enum gpa_activity {
-    GPA_ACTIVITY_FUSED,    /**< A generated kernel. Its name lists what was fused into it. */
-    GPA_ACTIVITY_KERNEL,   /**< A hand-written kernel or loop, the library's or a custom one. */
-    GPA_ACTIVITY_VENDOR,   /**< A call of a library such as cuBLAS. */
-    GPA_ACTIVITY_TRANSFER, /**< A copy to or from the host or another device. */
-    GPA_ACTIVITY_COMPILE   /**< Compiling a kernel or loading it from disk, in the host's time. */
+    GPA_ACTIVITY_FUSED = 0,    /**< A generated kernel. Its name lists what was fused into it. */
+    GPA_ACTIVITY_KERNEL = 1,   /**< A hand-written kernel or loop, the library's or a custom one. */
+    GPA_ACTIVITY_VENDOR = 2,   /**< A call of a library such as cuBLAS. */
+    GPA_ACTIVITY_TRANSFER = 3, /**< A copy to or from the host or another device. */
+    GPA_ACTIVITY_COMPILE = 4   /**< Compiling a kernel or loading it from disk, in host time. */
 } gpa_activity;
 
 /** The totals of all calls with one name on one device. Later versions may append members. */
@@ -47,14 +47,14 @@ GPA_API GPA_MUST_USE gpa_profile *gpa_profile_start(int64_t trace_limit, unsigne
 GPA_API gpa_status gpa_profile_stop(gpa_profile *profile);
 
 /** The number of rows, or -1 on failure. */
-GPA_API int64_t gpa_profile_count(const gpa_profile *profile);
+GPA_API int gpa_profile_count(const gpa_profile *profile);
 
 /** A row, which lasts as long as the profile; row 0 took the most time. An `index` that is not
  *  below the count is GPA_ERROR_INDEX. */
-GPA_API const gpa_profile_row *gpa_profile_get(const gpa_profile *profile, int64_t index);
+GPA_API const gpa_profile_row *gpa_profile_at(const gpa_profile *profile, int index);
 
-/** Sets `*text` to the rows as a table, to release with free(). */
-GPA_API gpa_status gpa_profile_table(const gpa_profile *profile, char **text);
+/** The rows as a table, to release with free(). */
+GPA_API GPA_MUST_USE char *gpa_profile_table(const gpa_profile *profile);
 
 /** Writes the calls in Chrome's trace format, for Perfetto or chrome://tracing. A file that cannot
  *  be written is GPA_ERROR_IO. */

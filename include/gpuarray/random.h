@@ -25,8 +25,8 @@ GPA_API size_t gpa_rng_save(const gpa_rng *rng, void *bytes, size_t capacity);
  *  Anything else is GPA_ERROR_FORMAT. */
 GPA_API GPA_MUST_USE gpa_rng *gpa_rng_load(gpa_context *context, const void *bytes, size_t size);
 
-/** Real floats, uniform in [low, high). With bounds other than 0 and 1, rounding can give `high`.
- */
+/** Real floats, uniform in [low, high). With bounds other than 0 and 1, rounding can give
+ *  `high`. */
 GPA_API GPA_MUST_USE gpa_array *gpa_random_uniform(gpa_rng *rng, gpa_dtype dtype, int ndim,
                                                    const int64_t *shape, double low, double high);
 
@@ -35,8 +35,8 @@ GPA_API GPA_MUST_USE gpa_array *gpa_random_normal(gpa_rng *rng, gpa_dtype dtype,
                                                   const int64_t *shape, double mean,
                                                   double deviation);
 
-/** Integers, or bools, uniform in [low, high), which must be a non-empty range that `dtype` holds.
- */
+/** Integers, or bools, uniform in [low, high), which must be a non-empty range that `dtype`
+ *  holds. */
 GPA_API GPA_MUST_USE gpa_array *gpa_random_integers(gpa_rng *rng, gpa_dtype dtype, int ndim,
                                                     const int64_t *shape, int64_t low,
                                                     int64_t high);
@@ -53,13 +53,13 @@ GPA_API GPA_MUST_USE gpa_array *gpa_random_exponential(gpa_rng *rng, gpa_dtype d
  * shape. A scalar out of range is GPA_ERROR_VALUE. An array may not have been computed yet, so each
  * function says what its elements give if they are out of range. */
 
-/** Bools that are true with a `probability` from 0 to 1. Above 1 is true; below 0 and NaN, false.
- */
+/** Bools that are true with a `probability` from 0 to 1. Above 1 is true; below 0 and NaN,
+ *  false. */
 GPA_API GPA_MUST_USE gpa_array *gpa_random_bernoulli(gpa_rng *rng, int ndim, const int64_t *shape,
                                                      gpa_array *probability);
 
 /** Real floats from the gamma distribution whose mean is `k * scale`. `k`, which NumPy calls
- * `shape`, is at least 0. Below 0 and NaN give NaN. */
+ *  `shape`, is at least 0. Below 0 and NaN give NaN. */
 GPA_API GPA_MUST_USE gpa_array *gpa_random_gamma(gpa_rng *rng, gpa_dtype dtype, int ndim,
                                                  const int64_t *shape, gpa_array *k, double scale);
 
@@ -68,8 +68,7 @@ GPA_API GPA_MUST_USE gpa_array *gpa_random_gamma(gpa_rng *rng, gpa_dtype dtype, 
 GPA_API GPA_MUST_USE gpa_array *gpa_random_poisson(gpa_rng *rng, int ndim, const int64_t *shape,
                                                    gpa_array *mean);
 
-/* In the next two, `x` may be a weak integer `n`, which stands for the int64 vector from 0 to n
- * - 1. */
+/* In the next two, `x` may be a weak integer `n`, which stands for the int64 `arange(n)`. */
 
 /** A copy of `x` with its slices along `axis` in a random order. */
 GPA_API GPA_MUST_USE gpa_array *gpa_random_permutation(gpa_rng *rng, gpa_array *x, int axis);

@@ -12,6 +12,7 @@
 
 GPA_BEGIN_DECLS
 
+/** A new weak scalar. These fail only if the host is out of memory. */
 GPA_API GPA_MUST_USE gpa_array *gpa_bool(bool value);
 GPA_API GPA_MUST_USE gpa_array *gpa_int(int64_t value);
 GPA_API GPA_MUST_USE gpa_array *gpa_uint(uint64_t value);

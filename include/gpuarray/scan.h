@@ -9,8 +9,7 @@ GPA_BEGIN_DECLS
 
 /** Bits of `flags`. */
 enum {
-    GPA_INCLUDE_INITIAL =
-        1 << 1 /**< The axis grows by one, and starts with 0, or 1 for a product. */
+    GPA_INCLUDE_INITIAL = 1 << 1 /**< The axis gains a first element: 0, or 1 for a product. */
 };
 
 /** Element `i` of the result is the sum, or the product, of elements 0 to `i`, each cast to `dtype`
@@ -30,9 +29,9 @@ GPA_API GPA_MUST_USE gpa_array *gpa_nancumprod(gpa_array *x, int axis, gpa_dtype
                                                unsigned flags);
 
 /** `x[i + 1] - x[i]`, taken `n` times; for bools, whether they differ. `prepend` and `append` are
- * each NULL, or the address of an array. Unless `n` is 0 those extend `x` first, as in
- * gpa_concat(), or by one position if they are scalars. A negative `n` is GPA_ERROR_VALUE. */
-GPA_API GPA_MUST_USE gpa_array *gpa_diff(gpa_array *x, int axis, int64_t n,
+ *  each NULL, or the address of an array. Unless `n` is 0 those extend `x` first, as in
+ *  gpa_concat(), or by one position if they are scalars. A negative `n` is GPA_ERROR_VALUE. */
+GPA_API GPA_MUST_USE gpa_array *gpa_diff(gpa_array *x, int64_t n, int axis,
                                          gpa_array *const *prepend, gpa_array *const *append);
 
 GPA_END_DECLS

@@ -2,6 +2,7 @@
 #ifndef GPUARRAY_SEARCH_H
 #define GPUARRAY_SEARCH_H
 
+#include <gpuarray/reduce.h>
 #include <gpuarray/status.h>
 
 GPA_BEGIN_DECLS

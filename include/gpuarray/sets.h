@@ -8,9 +8,8 @@ GPA_BEGIN_DECLS
 
 /** Bits of `flags`. */
 enum {
-    GPA_EQUAL_NAN =
-        1 << 4,         /**< For the unique functions: all NaNs are one element, not one each. */
-    GPA_INVERT = 1 << 5 /**< For gpa_isin(): the opposite answer. */
+    GPA_EQUAL_NAN = 1 << 4, /**< For the unique functions: all NaNs are one element. */
+    GPA_INVERT = 1 << 5     /**< For gpa_isin(): the opposite answer. */
 };
 
 /** A new vector of the distinct elements of `x`, in ascending order. Like the three functions that

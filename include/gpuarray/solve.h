@@ -25,8 +25,8 @@ GPA_API gpa_status gpa_slogdet(gpa_array *x, gpa_array **sign, gpa_array **logab
  *  fail as gpa_svd() does.
  *
  *  With one of the first two, `tolerance` is a real weak scalar, or an array that broadcasts
- * against the stack's shape. With neither it is NULL, and the limit is `max(m, n)` times the
- * dtype's epsilon times the largest singular value. */
+ *  against the stack's shape. With neither it is NULL, and the limit is `max(m, n)` times the
+ *  dtype's epsilon times the largest singular value. */
 enum {
     GPA_RTOL = 1 << 10,     /**< The limit is `tolerance` times the largest singular value. */
     GPA_ATOL = 1 << 11,     /**< The limit is `tolerance`. */

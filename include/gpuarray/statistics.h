@@ -3,7 +3,7 @@
 #ifndef GPUARRAY_STATISTICS_H
 #define GPUARRAY_STATISTICS_H
 
-#include <gpuarray/base.h>
+#include <gpuarray/reduce.h>
 
 GPA_BEGIN_DECLS
 
@@ -15,7 +15,7 @@ enum {
 /** How often each number from 0 to the largest occurs in a vector of integers, as int64; or the
  *  float64 sum of its weights. `weights` is NULL, or the address of a real vector as long as `x`.
  *  The result has at least `minlength` elements. It waits for `x`. A negative element or
- * `minlength` is GPA_ERROR_VALUE. */
+ *  `minlength` is GPA_ERROR_VALUE. */
 GPA_API GPA_MUST_USE gpa_array *gpa_bincount(gpa_array *x, gpa_array *const *weights,
                                              int64_t minlength);
 
@@ -28,8 +28,8 @@ GPA_API GPA_MUST_USE gpa_array *gpa_histogram_bin_edges(gpa_array *x, int64_t bi
 
 /** How many elements of a real `x` lie in each bin, as int64; or the sum of their weights, in the
  *  weights' dtype. `weights` is NULL, or the address of an array in the shape of `x`. A bin
- * includes its left edge, and the last its right one too. It waits for the vector `edges`, and if
- * they descend anywhere fails with GPA_ERROR_VALUE. */
+ *  includes its left edge, and the last its right one too. It waits for the vector `edges`, and if
+ *  they descend anywhere fails with GPA_ERROR_VALUE. */
 GPA_API GPA_MUST_USE gpa_array *gpa_histogram(gpa_array *x, gpa_array *edges,
                                               gpa_array *const *weights, unsigned flags);
 

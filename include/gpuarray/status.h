@@ -6,6 +6,7 @@
 
 GPA_BEGIN_DECLS
 
+/** Later versions may add errors, so test for GPA_OK. */
 typedef enum gpa_status {
     GPA_OK = 0,
     GPA_ERROR_VALUE = 1,        /**< An argument is outside what the function accepts. */
@@ -18,10 +19,10 @@ typedef enum gpa_status {
     GPA_ERROR_MEMORY = 8,       /**< The host or the device is out of memory. */
     GPA_ERROR_IO = 9,           /**< A file cannot be opened, read or written. */
     GPA_ERROR_FORMAT = 10,      /**< A file's contents are not what its format requires. */
-    GPA_ERROR_NO_DEVICE = 11,   /**< A device, or the software that it needs, is not there. */
+    GPA_ERROR_NO_DEVICE = 11,   /**< A device, or the software that opens it, is not there. */
     GPA_ERROR_DEVICE = 12,      /**< A driver or a vendor library reported a failure. */
     GPA_ERROR_COMPILE = 13,     /**< A kernel did not compile. */
-    GPA_ERROR_UNSUPPORTED = 14, /**< This device cannot do it. */
+    GPA_ERROR_UNSUPPORTED = 14, /**< This device cannot do it, or a module for it is unusable. */
     GPA_ERROR_LINALG = 15,      /**< A matrix is singular, indefinite or cannot be decomposed. */
     GPA_ERROR_PEER = 16         /**< Another rank disagrees, has left, or does not answer. */
 } gpa_status;

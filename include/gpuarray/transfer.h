@@ -1,7 +1,7 @@
 /* Moving elements between the host, contexts and other libraries.
  *
- * Host strides are in bytes, as NumPy's are, and may have either sign; NULL means C order. Each of
- * these functions has finished with the host memory when it returns. */
+ * Host strides count bytes, as NumPy's do and an array's do not. They may have either sign; NULL
+ * means C order. Each of these functions has finished with the host memory when it returns. */
 #ifndef GPUARRAY_TRANSFER_H
 #define GPUARRAY_TRANSFER_H
 
@@ -17,7 +17,8 @@ GPA_API GPA_MUST_USE gpa_array *gpa_from_host(gpa_context *context, gpa_dtype dt
 /** gpa_from_host() for elements at any strides. The array keeps their order of axes in memory. */
 GPA_API GPA_MUST_USE gpa_array *gpa_from_host_strided(gpa_context *context, gpa_dtype dtype,
                                                       int ndim, const int64_t *shape,
-                                                      const void *data, const int64_t *strides);
+                                                      const void *data,
+                                                      const int64_t *byte_strides);
 
 /** Overwrites `target` with the elements at `data`, which are in C order. It fails if those of
  *  `target` do not take exactly `bytes` bytes. */
@@ -28,7 +29,7 @@ GPA_API gpa_status gpa_assign_from_host(gpa_array *target, const void *data, siz
 GPA_API gpa_status gpa_to_host(gpa_array *x, void *data, size_t bytes);
 
 /** gpa_to_host() into elements at any strides. */
-GPA_API gpa_status gpa_to_host_strided(gpa_array *x, void *data, const int64_t *strides);
+GPA_API gpa_status gpa_to_host_strided(gpa_array *x, void *data, const int64_t *byte_strides);
 
 /** The only element of `x`, cast as gpa_astype() would. A complex `x` is GPA_ERROR_DTYPE. */
 GPA_API gpa_status gpa_item_float(gpa_array *x, double *value);

@@ -22,9 +22,6 @@ typedef struct gpa_index {
     gpa_array *array;
 } gpa_index;
 
-/** A bound or step that is left out, as in `1:` or `::-1`. */
-#define GPA_NONE INT64_MIN
-
 /* clang-format off */
 #define GPA_AT(i)                   {GPA_INDEX_AT, (i), 0, 0, NULL}
 #define GPA_RANGE(start, stop)      {GPA_INDEX_RANGE, (start), (stop), 1, NULL}

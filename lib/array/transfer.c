@@ -106,14 +106,15 @@ static gpa_status download_block(gpa_array *x, const host_block *block, void *da
 }
 
 gpa_array *gpa_from_host_strided(gpa_context *context, gpa_dtype dtype, int ndim,
-                                 const int64_t *shape, const void *data, const int64_t *strides)
+                                 const int64_t *shape, const void *data,
+                                 const int64_t *byte_strides)
 {
     gpi_geometry geometry;
     host_block block;
 
     if (gpi_check_new("from_host", context, dtype, ndim, shape))
         return NULL;
-    describe_host(&block, dtype, ndim, shape, strides);
+    describe_host(&block, dtype, ndim, shape, byte_strides);
     if (!data && block.bytes > 0)
         return GPI_FAIL_NULL(GPA_ERROR_VALUE, "from_host: the data pointer is NULL");
     gpi_dense_geometry(&geometry, ndim, shape, block.order);
@@ -139,7 +140,7 @@ gpa_array *gpi_dense_in_order(gpa_array *x, const int *order)
     return gpi_lay_out(gpi_context_of(x), x, x->dtype, &geometry);
 }
 
-gpa_status gpa_to_host_strided(gpa_array *x, void *data, const int64_t *strides)
+gpa_status gpa_to_host_strided(gpa_array *x, void *data, const int64_t *byte_strides)
 {
     host_block block;
 
@@ -153,7 +154,7 @@ gpa_status gpa_to_host_strided(gpa_array *x, void *data, const int64_t *strides)
         memcpy(data, &x->constant, (size_t)gpi_itemsize(x->dtype));
         return GPA_OK;
     }
-    describe_host(&block, x->dtype, x->ndim, x->shape, strides);
+    describe_host(&block, x->dtype, x->ndim, x->shape, byte_strides);
     gpa_auto gpa_array *dense = gpi_dense_in_order(x, block.order);
     return dense ? download_block(dense, &block, data) : gpa_error_status();
 }

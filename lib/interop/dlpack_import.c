@@ -40,7 +40,7 @@ gpa_array *gpa_from_dlpack(gpa_context *context, struct DLManagedTensorVersioned
 {
     const gpi_dl_versioned *managed = (const gpi_dl_versioned *)tensor;
 
-    if (!managed) {
+    if (!context || !managed) {
         gpi_fail_null_handle("from_dlpack");
         return NULL;
     }
@@ -56,7 +56,7 @@ gpa_array *gpa_from_dlpack(gpa_context *context, struct DLManagedTensorVersioned
 gpa_array *gpa_from_dlpack_legacy(gpa_context *context, struct DLManagedTensor *tensor,
                                   unsigned flags)
 {
-    if (!tensor) {
+    if (!context || !tensor) {
         gpi_fail_null_handle("from_dlpack");
         return NULL;
     }

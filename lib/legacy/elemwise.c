@@ -133,7 +133,7 @@ static int build(GpuElemwise *ge, const char *preamble, const char *expr,
     if (!statement)
         err = gpi_ga_fail_memory(ge->ctx, operation);
     else if (!(ge->kernel = gpa_elementwise_kernel(ge->ctx->context, "elemwise", p.count, p.list,
-                                                   statement, before)))
+                                                   statement, before, 0)))
         err = gpi_ga_relay(ge->ctx, operation);
     free(statement);
     free(before);

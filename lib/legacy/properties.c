@@ -51,7 +51,7 @@ static gpa_status find_bin_id(gpucontext *ctx)
         return GPA_OK;
     }
     gpa_auto gpa_array *target = gpa_empty(ctx->context, GPA_INT32, 0, NULL);
-    if (gpa_kernel_launch(probe_of(ctx), &(gpa_grid){1, {1}, {1}, 0}, GPA_ARRAYS(target)) ||
+    if (gpa_kernel_launch(probe_of(ctx), &(gpa_grid){1, {1}, {1}, 0, 0}, GPA_ARRAYS(target)) ||
         gpa_item_int(target, &architecture))
         return gpa_error_status();
     snprintf(ctx->bin_id, sizeof ctx->bin_id, "compute_%d", (int)(architecture / 10));

@@ -35,18 +35,17 @@ gpa_status gpa_profile_stop(gpa_profile *profile)
     return status;
 }
 
-int64_t gpa_profile_count(const gpa_profile *profile)
+int gpa_profile_count(const gpa_profile *profile)
 {
-    return gpi_record_check_stopped("profile_count", profile) == GPA_OK ? profile->nrows : -1;
+    return gpi_record_check_stopped("profile_count", profile) == GPA_OK ? (int)profile->nrows : -1;
 }
 
-const gpa_profile_row *gpa_profile_get(const gpa_profile *profile, int64_t index)
+const gpa_profile_row *gpa_profile_at(const gpa_profile *profile, int index)
 {
-    if (gpi_record_check_stopped("profile_get", profile) != GPA_OK)
+    if (gpi_record_check_stopped("profile_at", profile) != GPA_OK)
         return NULL;
     if (index < 0 || index >= profile->nrows)
-        return GPI_FAIL_NULL(GPA_ERROR_INDEX,
-                             "profile_get: there is no row %" PRId64 " among %" PRId64, index,
-                             profile->nrows);
+        return GPI_FAIL_NULL(GPA_ERROR_INDEX, "profile_at: there is no row %d among %" PRId64,
+                             index, profile->nrows);
     return &profile->rows[index]->row;
 }

@@ -47,15 +47,13 @@ static decimal bandwidth(uint64_t bytes, double seconds, const char *if_none)
     return d;
 }
 
-gpa_status gpa_profile_table(const gpa_profile *profile, char **text)
+char *gpa_profile_table(const gpa_profile *profile)
 {
     gpi_text table = {0};
     double total = 0;
 
     if (gpi_record_check_stopped("profile_table", profile) != GPA_OK)
-        return gpa_error_status();
-    if (!text)
-        return gpi_fail(GPA_ERROR_VALUE, "profile_table: the output pointer is NULL");
+        return NULL;
     for (int64_t i = 0; i < profile->nrows; i++)
         total += profile->rows[i]->row.seconds;
 
@@ -72,11 +70,7 @@ gpa_status gpa_profile_table(const gpa_profile *profile, char **text)
     }
     if (profile->lost > 0)
         gpi_text_printf(&table, "\n%" PRId64 " more calls could not be timed", profile->lost);
-    char *finished = gpi_text_finish(&table);
-    if (!finished)
-        return gpa_error_status();
-    *text = finished;
-    return GPA_OK;
+    return gpi_text_finish(&table);
 }
 
 /* Names are ASCII, but for whatever a custom kernel was called. */

@@ -34,7 +34,7 @@ def diff(
     x = asarray(a)
     if x.ndim == 0 and n == 0:
         return x
-    return _core.diff(x, axis, n, _beside(x, prepend), _beside(x, append))
+    return _core.diff(x, n, axis, _beside(x, prepend), _beside(x, append))
 
 
 def ediff1d(ary: ArrayLike, to_end: ArrayLike = None, to_begin: ArrayLike = None) -> ndarray:

@@ -37,7 +37,7 @@ gpa_status gpy_rng_save(const gpa_rng *rng, gpy_slot *result)
 
 gpa_status gpy_profile_label(const gpa_profile *profile, int64_t index, gpy_slot *results)
 {
-    const gpa_profile_row *row = gpa_profile_get(profile, index);
+    const gpa_profile_row *row = gpa_profile_at(profile, (int)index);
 
     if (!row)
         return gpa_error_status();
@@ -49,7 +49,7 @@ gpa_status gpy_profile_label(const gpa_profile *profile, int64_t index, gpy_slot
 
 gpa_status gpy_profile_totals(const gpa_profile *profile, int64_t index, gpy_slot *results)
 {
-    const gpa_profile_row *row = gpa_profile_get(profile, index);
+    const gpa_profile_row *row = gpa_profile_at(profile, (int)index);
 
     if (!row)
         return gpa_error_status();
@@ -63,9 +63,6 @@ gpa_status gpy_profile_totals(const gpa_profile *profile, int64_t index, gpy_slo
 
 gpa_status gpy_profile_table(const gpa_profile *profile, gpy_slot *result)
 {
-    char *table = NULL;
-    gpa_status status = gpa_profile_table(profile, &table);
-
-    result->text = result->items = table;
-    return status;
+    result->text = result->items = gpa_profile_table(profile);
+    return result->text ? GPA_OK : gpa_error_status();
 }

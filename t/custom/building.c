@@ -12,7 +12,7 @@ static gpa_kernel *unary(gpa_context *context, const char *statement, const char
 {
     return gpa_elementwise_kernel(
         context, "unary", GPA_PARAMETERS(GPA_IN("x", GPA_FLOAT32), GPA_OUT("y", GPA_FLOAT32)),
-        statement, preamble);
+        statement, preamble, 0);
 }
 
 /* The last error cites this line of a section in the compiler's own words, and shows it. */
@@ -43,12 +43,12 @@ static void an_error_cites_the_users_own_line(gpa_context *context)
     CHECK_FAILS(
         gpa_reduction_kernel(context, "total",
                              GPA_PARAMETERS(GPA_IN("x", GPA_FLOAT32), GPA_OUT("y", GPA_FLOAT32)),
-                             &text, NULL),
+                             &text, NULL, 0),
         GPA_ERROR_COMPILE, "total: ");
     check_cites(context, "combine", 2, "value += x");
-    CHECK_FAILS(
-        gpa_whole_kernel(context, "poke", GPA_PARAMETERS(GPA_IN("x", GPA_INT8)), "x[0] = 1;", NULL),
-        GPA_ERROR_COMPILE, "poke: ");
+    CHECK_FAILS(gpa_whole_kernel(context, "poke", GPA_PARAMETERS(GPA_IN("x", GPA_INT8)),
+                                 "x[0] = 1;", NULL, 0),
+                GPA_ERROR_COMPILE, "poke: ");
     check_cites(context, "body", 1, "x[0] = 1;");
 }
 
@@ -102,7 +102,7 @@ static void a_native_entry_must_exist_and_match(gpa_context *context)
         CHECK_FAILS(gpa_native_kernel(context, "sums", 3, wider, source, 0), GPA_ERROR_COMPILE,
                     "in number or size");
     else
-        CHECK_FAILS(gpa_kernel_launch(kernel, &(gpa_grid){1, {1}, {1}, 4},
+        CHECK_FAILS(gpa_kernel_launch(kernel, &(gpa_grid){1, {1}, {1}, 4, 0},
                                       GPA_ARRAYS(x, x, keep(gpa_int(1)))),
                     GPA_ERROR_VALUE, "parameter 2 has another type");
 }

@@ -39,7 +39,7 @@ gpa_kernel *axpy(gpa_context *context)
                                        GPA_PARAMETERS(GPA_SCALAR("a", GPA_FLOAT32),
                                                       GPA_IN("x", GPA_FLOAT32),
                                                       GPA_INOUT("y", GPA_FLOAT32)),
-                                       "y += a * x", NULL));
+                                       "y += a * x", NULL, 0));
 }
 
 gpa_kernel *dot(gpa_context *context)
@@ -50,7 +50,7 @@ gpa_kernel *dot(gpa_context *context)
         gpa_reduction_kernel(context, "dot",
                              GPA_PARAMETERS(GPA_IN("x", GPA_FLOAT32), GPA_IN("y", GPA_FLOAT32),
                                             GPA_OUT("total", GPA_FLOAT32)),
-                             &text, NULL));
+                             &text, NULL, 0));
 }
 
 gpa_kernel *extreme(gpa_context *context)
@@ -68,7 +68,8 @@ gpa_kernel *extreme(gpa_context *context)
                        GPA_OUT("at", GPA_INT64)),
         &text,
         "FN bool beats(accumulator a, accumulator b)\n"
-        "{ return a.best > b.best || (a.best == b.best && a.at < b.at); }"));
+        "{ return a.best > b.best || (a.best == b.best && a.at < b.at); }",
+        0));
 }
 
 gpa_kernel *transpose(gpa_context *context)
@@ -85,7 +86,7 @@ gpa_kernel *transpose(gpa_context *context)
         "const int row = GROUP_INDEX(1) * side + across, column = GROUP_INDEX(0) * side + down;\n"
         "if (row < rows && column < columns)\n"
         "    y[column * rows + row] = tile[across * side + down];",
-        NULL));
+        NULL, 0));
 }
 
 const char *native_source(gpa_context *context)
@@ -127,5 +128,5 @@ gpa_kernel *copies(gpa_context *context, gpa_dtype dtype)
     return keep(gpa_elementwise_kernel(context, "copies",
                                        GPA_PARAMETERS(GPA_SCALAR("s", dtype), GPA_IN("x", dtype),
                                                       GPA_OUT("y", dtype), GPA_OUT("z", dtype)),
-                                       "y = s; z = x", NULL));
+                                       "y = s; z = x", NULL, 0));
 }

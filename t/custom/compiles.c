@@ -33,7 +33,8 @@ static void whole_kernels_compile_and_get_all_local_memory(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, 1), *one = keep(gpa_int(1));
     gpa_kernel *kernel = transpose(context);
-    gpa_grid grid = {3, {2, 65535, 3}, {4, 4, 64}, gpa_kernel_limit(kernel, GPA_LIMIT_LOCAL_BYTES)};
+    gpa_grid grid = {
+        3, {2, 65535, 3}, {4, 4, 64}, gpa_kernel_limit(kernel, GPA_LIMIT_LOCAL_BYTES), 0};
 
     CHECK_OK(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(x, x, one, one)));
     CHECK(grid.local_bytes > 48 << 10);
@@ -42,7 +43,7 @@ static void whole_kernels_compile_and_get_all_local_memory(gpa_context *context)
                    GPA_PARAMETERS(GPA_INOUT("n", GPA_UINT32), GPA_INOUT("x", GPA_FLOAT32)),
                    "ATOMIC_ADD(n, 1); ATOMIC_MIN(n, 1); ATOMIC_MAX(n, 1); ATOMIC_EXCHANGE(n, 1);\n"
                    "ATOMIC_COMPARE_EXCHANGE(n, 1, 2); ATOMIC_ADD_F32(x, sqrt(x[GLOBAL_SIZE(2)]));",
-                   NULL)),
+                   NULL, 0)),
                "%s", gpa_error_message());
 }
 

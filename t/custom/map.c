@@ -157,7 +157,8 @@ static void values_have_their_own_types_in_a_statement(gpa_context *context)
         GPA_PARAMETERS(GPA_SCALAR("by", GPA_INT8), GPA_IN("h", GPA_FLOAT16),
                        GPA_SCALAR("z", GPA_COMPLEX64), GPA_OUT("flag", GPA_BOOL),
                        GPA_OUT("halved", GPA_FLOAT16), GPA_OUT("part", GPA_FLOAT32)),
-        "flag = h; halved = h * 65536 / 131072; part = multiply_c64(z, make_c64(h, by)).im", NULL));
+        "flag = h; halved = h * 65536 / 131072; part = multiply_c64(z, make_c64(h, by)).im", NULL,
+        0));
     if (!CHECK_OK(gpa_kernel_map(kernel,
                                  GPA_ARRAYS(keep(gpa_int(-2)),
                                             VECTOR(context, GPA_FLOAT16, 0, 0.5, 256, NAN),
@@ -179,7 +180,7 @@ static void the_index_counts_in_c_order_and_return_keeps_outputs(gpa_context *co
                                     "y = gpa_size - gpa_index;\n"
                                     "if (gpa_index % 2) return;\n"
                                     "y = -y; // even",
-                                    NULL));
+                                    NULL, 0));
     gpa_array *y = keep(gpa_transpose(COUNTING(context, 70, 64)));
     CHECK_OK(gpa_kernel_map(kernel, GPA_ARRAYS(y), NULL));
     CHECK_EACH(y, i == 7 ? 0 : i % 2 ? 4480 - i : i - 4480);
@@ -197,7 +198,8 @@ static void users_may_take_the_librarys_short_names(gpa_context *context)
                        GPA_OUT("R", GPA_FLOAT32)),
         "int idx = item; R = divide(M, div) + fabs(floor(-M / 2)) * WIDTH + idx",
         "#define item 100\n#define WIDTH 10\nFN f32 divide(f32 K, f32 divisor) { return K / "
-        "divisor; }"));
+        "divisor; }",
+        0));
     CHECK_OK(gpa_kernel_map(kernel, GPA_ARRAYS(COUNTING(context, 3), keep(gpa_int(4))), &result));
     CHECK_VALUES(keep(result), 100, 110.25, 110.5);
 }
@@ -245,7 +247,7 @@ static void elements_past_2_to_the_31_are_reached(gpa_context *context)
         return;
     }
     gpa_kernel *kernel = keep(gpa_elementwise_kernel(
-        context, "far", GPA_PARAMETERS(GPA_OUT("y", GPA_UINT8)), "y = gpa_index % 251", NULL));
+        context, "far", GPA_PARAMETERS(GPA_OUT("y", GPA_UINT8)), "y = gpa_index % 251", NULL, 0));
     gpa_array *y = keep(gpa_empty(context, GPA_UINT8, GPA_SHAPE(n))), *end = EXPR("y[-5000:]", y);
     CHECK_OK(gpa_kernel_map(kernel, GPA_ARRAYS(y), NULL));
     CHECK_EACH(end, (n - 5000 + i) % 251);

@@ -120,7 +120,7 @@ static void post_sees_scalars_the_count_and_old_outputs(gpa_context *context)
         gpa_reduction_kernel(context, "moment",
                              GPA_PARAMETERS(GPA_INOUT("y", GPA_FLOAT16),
                                             GPA_SCALAR("p", GPA_FLOAT32), GPA_IN("x", GPA_FLOAT32)),
-                             &text, NULL));
+                             &text, NULL, 0));
     gpa_array *x =
         keep(gpa_reshape(VECTOR(context, GPA_FLOAT32, 1, 3, NAN, 1, 2, 4), GPA_SHAPE(3, 2)));
     gpa_array *y = VECTOR(context, GPA_FLOAT16, 100, 200, 300);

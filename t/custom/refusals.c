@@ -8,7 +8,7 @@
 static gpa_kernel *with(gpa_context *context, gpa_parameter parameter)
 {
     return gpa_elementwise_kernel(
-        context, "k", GPA_PARAMETERS(GPA_OUT("y", GPA_FLOAT32), parameter), "y = 1", NULL);
+        context, "k", GPA_PARAMETERS(GPA_OUT("y", GPA_FLOAT32), parameter), "y = 1", NULL, 0);
 }
 
 static void the_cpu_points_to_pocl(gpa_context *context)
@@ -48,7 +48,7 @@ static void names_must_be_free_identifiers(gpa_context *context)
     CHECK_FAILS(gpa_native_kernel(context, "f), 1", 0, NULL, "", 0), GPA_ERROR_VALUE,
                 "not a C identifier");
     CHECK_FAILS(gpa_reduction_kernel(context, "k", GPA_PARAMETERS(GPA_OUT("other", GPA_INT8)),
-                                     &(gpa_reduction){"", "", "", "", ""}, NULL),
+                                     &(gpa_reduction){"", "", "", "", ""}, NULL, 0),
                 GPA_ERROR_VALUE, "reserved");
     CHECK_INT(kernels_built(context), before);
 }
@@ -63,25 +63,26 @@ static void a_definition_must_be_complete(gpa_context *context)
     CHECK_FAILS(with(context, (gpa_parameter)GPA_LOCAL("x", GPA_INT8)), GPA_ERROR_VALUE,
                 "GPA_LOCAL");
     CHECK_FAILS(with(context, (gpa_parameter){"x", GPA_INT8, 9}), GPA_ERROR_VALUE, "kind 9");
-    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 0, NULL, "", NULL), GPA_ERROR_VALUE,
+    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 0, NULL, "", NULL, 0), GPA_ERROR_VALUE,
                 "no GPA_OUT");
-    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 97, &out, "", NULL), GPA_ERROR_VALUE, "97");
-    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 1, &out, NULL, NULL), GPA_ERROR_VALUE,
+    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 97, &out, "", NULL, 0), GPA_ERROR_VALUE, "97");
+    CHECK_FAILS(gpa_elementwise_kernel(context, "k", 1, &out, NULL, NULL, 0), GPA_ERROR_VALUE,
                 "statement is NULL");
-    CHECK_FAILS(gpa_reduction_kernel(context, "k", 1, &out, NULL, NULL), GPA_ERROR_VALUE,
+    CHECK_FAILS(gpa_reduction_kernel(context, "k", 1, &out, NULL, NULL, 0), GPA_ERROR_VALUE,
                 "type is NULL");
     CHECK_FAILS(gpa_reduction_kernel(
                     context, "k", 1, &out,
-                    &(gpa_reduction){"f32", "value = 0", "1", "value += other", "y = value"}, NULL),
+                    &(gpa_reduction){"f32", "value = 0", "1", "value += other", "y = value"}, NULL,
+                    0),
                 GPA_ERROR_VALUE, "the map of k must be a statement");
     CHECK_FAILS(gpa_reduction_kernel(
                     context, "k", 1, &out,
                     &(gpa_reduction){"struct { f32 e[17]; }", "value", "value", "value", "value"},
-                    NULL),
+                    NULL, 0),
                 GPA_ERROR_COMPILE, "must_fit_in_64_bytes");
     CHECK_FAILS(gpa_whole_kernel(context, "k",
                                  GPA_PARAMETERS(GPA_LOCAL("a", GPA_INT8), GPA_LOCAL("b", GPA_INT8)),
-                                 "", NULL),
+                                 "", NULL, 0),
                 GPA_ERROR_VALUE, "a and b");
     CHECK_FAILS(gpa_native_kernel(context, "k", 0, NULL, "", 8), GPA_ERROR_VALUE, "0x8");
 }
@@ -152,7 +153,7 @@ static void a_call_with_too_many_strides_says_so(gpa_context *context)
         arguments[i] = i ? x : y;
     }
     gpa_kernel *kernel =
-        keep(gpa_elementwise_kernel(context, "many", COUNT, parameters, "x0 = x29", NULL));
+        keep(gpa_elementwise_kernel(context, "many", COUNT, parameters, "x0 = x29", NULL, 0));
     CHECK_FAILS(gpa_kernel_map(kernel, COUNT, arguments, NULL), GPA_ERROR_UNSUPPORTED,
                 "30 arrays in 16 dimensions");
 }
@@ -211,23 +212,24 @@ static void a_grid_must_be_within_the_kernels_limits(gpa_context *context)
         gpa_grid grid;
         const char *words;
     } grids[] = {
-        {{0, {1}, {1}, 4}, "dimensions must be from 1 to 3, not 0"},
-        {{1, {-1}, {1}, 4}, "groups along x"},
-        {{2, {1, gpa_kernel_limit(k, GPA_LIMIT_GROUPS_Y) + 1}, {1, 1}, 4}, "groups along y"},
-        {{3, {1, 1, 1}, {1, 1, 0}, 4}, "group size along z"},
-        {{2, {1, 1}, {items / 2 + 1, 2}, 4}, "work items in a group"},
-        {{1, {1}, {1}, bytes + 1}, "bytes of local memory"},
+        {{0, {1}, {1}, 4, 0}, "dimensions must be from 1 to 3, not 0"},
+        {{1, {-1}, {1}, 4, 0}, "groups along x"},
+        {{2, {1, gpa_kernel_limit(k, GPA_LIMIT_GROUPS_Y) + 1}, {1, 1}, 4, 0}, "groups along y"},
+        {{3, {1, 1, 1}, {1, 1, 0}, 4, 0}, "group size along z"},
+        {{2, {1, 1}, {items / 2 + 1, 2}, 4, 0}, "work items in a group"},
+        {{1, {1}, {1}, bytes + 1, 0}, "bytes of local memory"},
+        {{1, {1}, {1}, 4, 1}, "unknown flags 0x1"},
     };
 
     for (int i = 0; i < COUNT_OF(grids); i++)
         CHECK_FAILS(gpa_kernel_launch(k, &grids[i].grid, 3, arguments), GPA_ERROR_VALUE,
                     grids[i].words);
     CHECK_FAILS(gpa_kernel_launch(k, NULL, 3, arguments), GPA_ERROR_VALUE, "NULL");
-    CHECK_FAILS(
-        gpa_kernel_launch(k, &(gpa_grid){1, {1}, {1}, 4}, GPA_ARRAYS(y, y, keep(gpa_int(40000)))),
-        GPA_ERROR_OVERFLOW, "sums: argument 2: the integer 40000");
-    CHECK_FAILS(gpa_kernel_launch(keep(gpa_whole_kernel(context, "idle", 0, NULL, "", NULL)),
-                                  &(gpa_grid){1, {1}, {1}, 4}, 0, NULL),
+    CHECK_FAILS(gpa_kernel_launch(k, &(gpa_grid){1, {1}, {1}, 4, 0},
+                                  GPA_ARRAYS(y, y, keep(gpa_int(40000)))),
+                GPA_ERROR_OVERFLOW, "sums: argument 2: the integer 40000");
+    CHECK_FAILS(gpa_kernel_launch(keep(gpa_whole_kernel(context, "idle", 0, NULL, "", NULL, 0)),
+                                  &(gpa_grid){1, {1}, {1}, 4, 0}, 0, NULL),
                 GPA_ERROR_VALUE, "has no parameter");
     CHECK_INT(gpa_kernel_limit(k, 9), -1);
     CHECK_INT(gpa_kernel_limit(axpy(context), GPA_LIMIT_GROUP_ITEMS), -1);

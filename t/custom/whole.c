@@ -6,7 +6,7 @@
 static void check_transpose(gpa_context *context, gpa_array *x, gpa_array *y)
 {
     int64_t rows = gpa_dim(x, 0), columns = gpa_dim(x, 1);
-    gpa_grid grid = {2, {(columns + 7) / 8, (rows + 7) / 8}, {8, 8}, 64 * sizeof(float)};
+    gpa_grid grid = {2, {(columns + 7) / 8, (rows + 7) / 8}, {8, 8}, 64 * sizeof(float), 0};
     const double *old = elements(x);
 
     if (CHECK_OK(gpa_kernel_launch(transpose(context), &grid,
@@ -43,9 +43,9 @@ static void each_work_item_knows_its_place_in_three_dimensions(gpa_context *cont
         "GLOBAL_INDEX(0);\n"
         "y[at] = h + LOCAL_INDEX(2) + 10 * GROUP_INDEX(1) + 100 * GROUP_COUNT(2) + 1000 * "
         "GROUP_SIZE(0)",
-        NULL));
+        NULL, 0));
     gpa_array *y = COUNTING(context, 7 * 2, 5 * 3, 2 * 4);
-    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){3, {2, 5, 7}, {4, 3, 2}, 0},
+    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){3, {2, 5, 7}, {4, 3, 2}, 0, 0},
                                GPA_ARRAYS(y, keep(gpa_float(0.5)))));
     CHECK_EACH(y, 4700.5 + (int)(i / 120 % 2) + 10 * (int)(i / 8 % 15 / 3));
 }
@@ -67,10 +67,10 @@ static void atomics_count_in_local_and_global_memory(gpa_context *context)
         "ATOMIC_MIN(&n[1], -i); ATOMIC_MAX(&n[2], i); ATOMIC_EXCHANGE(&n[3], 9);\n"
         "if (ATOMIC_COMPARE_EXCHANGE(&n[4], 0, 5) == 0) ATOMIC_ADD_F32(&sum[1], 1.0f);\n"
         "ATOMIC_ADD_F32(sum, 0.25f);",
-        NULL));
+        NULL, 0));
     gpa_array *n = VECTOR(context, GPA_INT32, 0, 0, 0, 0, 0),
               *sum = VECTOR(context, GPA_FLOAT32, 0, 0);
-    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){1, {50}, {64}, 0}, GPA_ARRAYS(n, sum)));
+    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){1, {50}, {64}, 0, 0}, GPA_ARRAYS(n, sum)));
     CHECK_VALUES(n, 3200, -3199, 3199, 9, 5);
     CHECK_VALUES(sum, 800, 1);
 }
@@ -87,14 +87,14 @@ static void a_launch_may_go_up_to_its_limits(gpa_context *context)
         "if (LOCAL_INDEX(0) == GROUP_SIZE(0) - 1) room[last] = 3, own[last % 100] = 4;\n"
         "BARRIER();\n"
         "y[LOCAL_INDEX(0)] = room[last] + own[last % 100];",
-        NULL));
+        NULL, 0));
     int64_t items = gpa_kernel_limit(kernel, GPA_LIMIT_GROUP_ITEMS),
             bytes = gpa_kernel_limit(kernel, GPA_LIMIT_LOCAL_BYTES);
     if (!CHECK_THAT(items >= 1 && bytes >= 16384, "%s", gpa_error_message()))
         return;
     note("%lld work items and %lld bytes", (long long)items, (long long)bytes);
     gpa_array *y = COUNTING(context, items);
-    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){1, {1}, {items}, bytes},
+    CHECK_OK(gpa_kernel_launch(kernel, &(gpa_grid){1, {1}, {items}, bytes, 0},
                                GPA_ARRAYS(keep(gpa_int(bytes - 1)), y)));
     CHECK_EACH(y, 7);
     CHECK(gpa_kernel_limit(kernel, GPA_LIMIT_GROUP_MULTIPLE) >= 1);
@@ -102,7 +102,7 @@ static void a_launch_may_go_up_to_its_limits(gpa_context *context)
 
 static void native_source_takes_pointers_scalars_and_local_memory(gpa_context *context)
 {
-    const gpa_grid grid = {1, {3}, {4}, 4 * sizeof(int32_t)};
+    const gpa_grid grid = {1, {3}, {4}, 4 * sizeof(int32_t), 0};
 
     if (!has_compiler(context))
         return;
@@ -125,7 +125,7 @@ static void one_native_source_may_have_several_entries(gpa_context *context)
         return;
     gpa_kernel *idle = keep(gpa_native_kernel(context, "idle", 0, NULL, native_source(context), 0));
     int64_t before = gpa_context_stat(context, GPA_STAT_KERNELS_LAUNCHED);
-    CHECK_OK(gpa_kernel_launch(idle, &(gpa_grid){1, {1}, {1}, 0}, 0, NULL));
+    CHECK_OK(gpa_kernel_launch(idle, &(gpa_grid){1, {1}, {1}, 0, 0}, 0, NULL));
     CHECK_OK(gpa_synchronize(context));
     CHECK_INT(gpa_context_stat(context, GPA_STAT_KERNELS_LAUNCHED), before + 1);
 }
@@ -135,7 +135,7 @@ static void one_native_source_may_have_several_entries(gpa_context *context)
 
 static void native_source_takes_a_struct_by_value(gpa_context *context)
 {
-    const gpa_grid grid = {1, {1}, {1}, 0};
+    const gpa_grid grid = {1, {1}, {1}, 0, 0};
 
     if (!has_compiler(context))
         return;
@@ -152,7 +152,7 @@ static void native_source_takes_a_struct_by_value(gpa_context *context)
     CHECK_FAILS(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(y, y)), GPA_ERROR_VALUE, "on cpu");
     CHECK_FAILS(gpa_kernel_launch(kernel, &grid, GPA_ARRAYS(COUNTING(cpu, 1025), y)),
                 GPA_ERROR_VALUE, "over 4096 bytes");
-    CHECK_FAILS(gpa_whole_kernel(context, "k", GPA_PARAMETERS(GPA_BYTES("t")), "", NULL),
+    CHECK_FAILS(gpa_whole_kernel(context, "k", GPA_PARAMETERS(GPA_BYTES("t")), "", NULL, 0),
                 GPA_ERROR_VALUE, "only gpa_native_kernel");
 }
 

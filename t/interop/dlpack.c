@@ -24,7 +24,9 @@ static void give_back(gpi_dl_versioned *tensor)
 
 static gpa_array *take(gpi_dl_versioned *tensor)
 {
-    return keep(gpa_from_dlpack(NULL, (managed *)tensor, 0));
+    const gpi_dl_device *on = &tensor->dl_tensor.device;
+    gpa_context *context = keep(gpa_dlpack_context(on->device_type, on->device_id));
+    return keep(gpa_from_dlpack(context, (managed *)tensor, 0));
 }
 
 static void a_tensor_describes_the_view(gpa_context *context)
@@ -191,7 +193,7 @@ static void only_an_opencl_consumer_without_a_queue_makes_the_host_wait(gpa_cont
     do {                                                                                           \
         gpi_dl_versioned bad = *m;                                                                 \
         bad.member = value;                                                                        \
-        CHECK_FAILS(gpa_from_dlpack(NULL, (managed *)&bad, 0), status, words);                     \
+        CHECK_FAILS(gpa_from_dlpack(context, (managed *)&bad, 0), status, words);                  \
     } while (0)
 
 static void bad_tensors_are_refused_and_stay_the_callers(gpa_context *context)
@@ -207,10 +209,13 @@ static void bad_tensors_are_refused_and_stay_the_callers(gpa_context *context)
     CHECK_REFUSED(dl_tensor.data, NULL, GPA_ERROR_VALUE, "from_dlpack: the memory is NULL");
     CHECK_REFUSED(dl_tensor.byte_offset, 1, GPA_ERROR_VALUE, "not aligned");
     if (!runs_on(context, "cpu")) {
-        CHECK_REFUSED(dl_tensor.device.device_id, 99, GPA_ERROR_NO_DEVICE, "device 99");
+        CHECK_FAILS(gpa_dlpack_context(m->dl_tensor.device.device_type, 99), GPA_ERROR_NO_DEVICE,
+                    "device 99");
         CHECK_FAILS(gpa_from_dlpack(keep(gpa_context_open("cpu")), (managed *)m, 0),
                     GPA_ERROR_VALUE, "the context is on cpu");
     }
+    CHECK_FAILS(gpa_from_dlpack(gpa_context_open("abacus"), (managed *)m, 0), GPA_ERROR_VALUE,
+                "abacus");
     CHECK_FAILS(gpa_from_dlpack(context, NULL, 0), GPA_ERROR_VALUE, "from_dlpack");
     CHECK_FAILS(gpa_to_dlpack(keep(gpa_int(1)), NULL, 0), GPA_ERROR_VALUE, "weak scalar");
 

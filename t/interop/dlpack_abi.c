@@ -45,7 +45,7 @@ static void the_legacy_tensor_matches(gpa_context *context)
 
     DLManagedTensor *tensor = gpa_to_dlpack_legacy(VECTOR(context, GPA_FLOAT32, 1.5), NULL, 0);
     CHECK(tensor && *(float *)tensor->dl_tensor.data == 1.5F);
-    CHECK_VALUES(keep(gpa_from_dlpack_legacy(NULL, tensor, 0)), 1.5);
+    CHECK_VALUES(keep(gpa_from_dlpack_legacy(context, tensor, 0)), 1.5);
 }
 #else
 static void the_legacy_tensor_matches(gpa_context *context)

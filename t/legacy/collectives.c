@@ -20,7 +20,7 @@ static void *take_part(void *argument)
     member *m = argument;
 
     m->err = gpucomm_new(&m->comm, m->ctx, m->id, m->size, m->rank);
-    if (m->err != GA_NODEV_ERROR && CHECK_DONE(m->err))
+    if (m->err != GA_DEVSUP_ERROR && CHECK_DONE(m->err))
         m->work(m);
     gpucomm_free(m->comm);
     return NULL;
@@ -44,7 +44,7 @@ static void on_each_rank(gpucontext *ctx, void (*work)(const member *m))
     }
     for (int rank = 0; rank < size; rank++)
         pthread_join(threads[rank], NULL);
-    if (members[0].err == GA_NODEV_ERROR)
+    if (members[0].err == GA_DEVSUP_ERROR)
         skip("it takes the module cuda-nccl");
 }
 

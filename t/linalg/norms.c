@@ -49,7 +49,7 @@ static void squares_of_float16_do_not_overflow(gpa_context *context)
 static void matrix_norms_sum_rows_or_columns(gpa_context *context)
 {
     static const struct {
-        gpa_norm norm;
+        gpa_norm_kind norm;
         double expected;
     } cases[] = {{GPA_NORM_FROBENIUS, 10},
                  {GPA_NORM_1, 7},
@@ -103,7 +103,7 @@ static void bad_arguments_are_named(gpa_context *context)
     CHECK_FAILS(gpa_vector_norm(empty, GPA_AXES(0), 2, 6), GPA_ERROR_VALUE, "unknown flags 0x6");
     CHECK_FAILS(gpa_matrix_norm(empty, GPA_NORM_MINUS_1, 0), GPA_ERROR_VALUE, "no minimum");
     CHECK_FAILS(gpa_matrix_norm(empty, GPA_NORM_MINUS_2, 0), GPA_ERROR_VALUE, "no minimum");
-    CHECK_FAILS(gpa_matrix_norm(empty, (gpa_norm)8, 0), GPA_ERROR_VALUE, "8 is not a norm");
+    CHECK_FAILS(gpa_matrix_norm(empty, (gpa_norm_kind)8, 0), GPA_ERROR_VALUE, "8 is not a norm");
     CHECK_FAILS(gpa_matrix_norm(VECTOR(context, GPA_FLOAT32, 1), GPA_NORM_1, 0), GPA_ERROR_SHAPE,
                 "matrix_norm: shape (1,)");
 }

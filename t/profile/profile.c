@@ -29,8 +29,8 @@ static gpa_profile_row total(const gpa_profile *profile, gpa_activity kind, cons
 {
     gpa_profile_row sum = {0};
 
-    for (int64_t i = 0; i < gpa_profile_count(profile); i++) {
-        const gpa_profile_row *row = gpa_profile_get(profile, i);
+    for (int i = 0; i < gpa_profile_count(profile); i++) {
+        const gpa_profile_row *row = gpa_profile_at(profile, i);
         if (row->kind != kind || !strstr(row->name, words))
             continue;
         sum.calls += row->calls;
@@ -190,24 +190,22 @@ static void rows_are_bounded_and_sorted(gpa_context *context)
     CHECK_OK(gpa_profile_stop(profile));
     CHECK_INT(gpa_profile_count(profile), 4096 + 1);
     CHECK_INT(total(profile, GPA_ACTIVITY_FUSED, "(others)").calls, 5000 - 4096);
-    for (int64_t i = 1; i < gpa_profile_count(profile); i++)
-        CHECK(gpa_profile_get(profile, i)->seconds <= gpa_profile_get(profile, i - 1)->seconds);
+    for (int i = 1; i < gpa_profile_count(profile); i++)
+        CHECK(gpa_profile_at(profile, i)->seconds <= gpa_profile_at(profile, i - 1)->seconds);
 }
 
 static void misuse_is_refused(gpa_context *context)
 {
     gpa_profile *profile = started();
-    char *text = NULL;
 
     (void)context;
     CHECK_FAILS(gpa_profile_start(-1, 0), GPA_ERROR_VALUE, "-1");
     CHECK_FAILS(gpa_profile_start(1, 4), GPA_ERROR_VALUE, "profile_start");
     CHECK_FAILS(gpa_profile_stop(NULL), GPA_ERROR_VALUE, "profile_stop");
-    CHECK_FAILS(gpa_profile_table(profile, &text), GPA_ERROR_VALUE, "still runs");
+    CHECK(!gpa_profile_table(profile) && strstr(gpa_error_message(), "still runs"));
     CHECK_INT(gpa_profile_count(profile), -1);
     CHECK_OK(gpa_profile_stop(profile));
-    CHECK(!gpa_profile_get(profile, 0) && gpa_error_status() == GPA_ERROR_INDEX);
-    CHECK_FAILS(gpa_profile_table(profile, NULL), GPA_ERROR_VALUE, "NULL");
+    CHECK(!gpa_profile_at(profile, 0) && gpa_error_status() == GPA_ERROR_INDEX);
     CHECK_FAILS(gpa_profile_save(profile, NULL), GPA_ERROR_VALUE, "NULL");
     CHECK_FAILS(gpa_profile_save(profile, "/dev/null/trace"), GPA_ERROR_IO, "/dev/null/trace");
 }

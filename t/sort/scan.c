@@ -141,16 +141,16 @@ static void differences_shorten_the_axis(gpa_context *context)
               *x = EXPR("reshape(v, (2, 3))", v);
     gpa_array *ten = keep(gpa_int(10)), *first = EXPR("x[:, :1]", x);
 
-    CHECK_VALUES(keep(gpa_diff(v, 0, 2, NULL, NULL)), 1, 1, -10, NAN);
-    CHECK_VALUES(keep(gpa_diff(EXPR("x.T", x), -1, 1, NULL, NULL)), 6, -2, NAN);
+    CHECK_VALUES(keep(gpa_diff(v, 2, 0, NULL, NULL)), 1, 1, -10, NAN);
+    CHECK_VALUES(keep(gpa_diff(EXPR("x.T", x), 1, -1, NULL, NULL)), 6, -2, NAN);
     CHECK_VALUES(keep(gpa_diff(x, 1, 1, &ten, &first)), -9, 1, 2, -3, -3, -7, NAN, NAN);
     CHECK_VALUES(keep(gpa_diff(x, 0, 0, &ten, NULL)), 1, 2, 4, 7, 0, NAN);
-    CHECK_SHAPE(keep(gpa_diff(x, 1, INT64_MAX, NULL, NULL)), 2, 0);
-    CHECK_VALUES(keep(gpa_diff(VECTOR(context, GPA_BOOL, 1, 0, 0, 1), 0, 1, NULL, NULL)), 1, 0, 1);
-    CHECK_FAILS(gpa_diff(x, 0, 1, FAILED(x), NULL), GPA_ERROR_AXIS, "axis 9");
-    CHECK_FAILS(gpa_diff(x, 0, 1, NULL, FAILED(x)), GPA_ERROR_AXIS, "axis 9");
-    CHECK_FAILS(gpa_diff(x, 0, -1, NULL, NULL), GPA_ERROR_VALUE, "diff: the order is -1");
-    CHECK_FAILS(gpa_diff(x, 0, 1, &v, NULL), GPA_ERROR_SHAPE, "shape (6,) cannot extend (2, 3)");
+    CHECK_SHAPE(keep(gpa_diff(x, INT64_MAX, 1, NULL, NULL)), 2, 0);
+    CHECK_VALUES(keep(gpa_diff(VECTOR(context, GPA_BOOL, 1, 0, 0, 1), 1, 0, NULL, NULL)), 1, 0, 1);
+    CHECK_FAILS(gpa_diff(x, 1, 0, FAILED(x), NULL), GPA_ERROR_AXIS, "axis 9");
+    CHECK_FAILS(gpa_diff(x, 1, 0, NULL, FAILED(x)), GPA_ERROR_AXIS, "axis 9");
+    CHECK_FAILS(gpa_diff(x, -1, 0, NULL, NULL), GPA_ERROR_VALUE, "diff: the order is -1");
+    CHECK_FAILS(gpa_diff(x, 1, 0, &v, NULL), GPA_ERROR_SHAPE, "shape (6,) cannot extend (2, 3)");
 }
 
 static void bad_arguments_are_named(gpa_context *context)

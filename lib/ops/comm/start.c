@@ -22,7 +22,7 @@ static const gpi_transport *transport_of(gpi_module_id id)
 {
     const gpi_module_state *state = gpi_module_get(id);
     return state->module ? state->module->transport
-                         : GPI_FAIL_NULL(GPA_ERROR_NO_DEVICE, "%s", state->info.problem);
+                         : GPI_FAIL_NULL(GPA_ERROR_UNSUPPORTED, "%s", state->info.problem);
 }
 
 /* From rank 0 to the others. */

@@ -191,17 +191,17 @@ gpa_array *gpa_conv(gpa_array *x, gpa_array *weight, gpa_array *const *bias,
     return convolve(CALL("conv", false, GPI_CONV_Y, x, weight, NULL), bias, options);
 }
 
-gpa_array *gpa_conv_backward_input(gpa_array *dy, gpa_array *weight, int ndim, const int64_t *shape,
-                                   const gpa_conv_options *options)
+gpa_array *gpa_conv_backward_input(gpa_array *grad, gpa_array *weight, int ndim,
+                                   const int64_t *shape, const gpa_conv_options *options)
 {
-    return backward(CALL("conv_backward_input", false, GPI_CONV_X, NULL, weight, dy), ndim, shape,
+    return backward(CALL("conv_backward_input", false, GPI_CONV_X, NULL, weight, grad), ndim, shape,
                     options);
 }
 
-gpa_array *gpa_conv_backward_weight(gpa_array *dy, gpa_array *x, int ndim, const int64_t *shape,
+gpa_array *gpa_conv_backward_weight(gpa_array *grad, gpa_array *x, int ndim, const int64_t *shape,
                                     const gpa_conv_options *options)
 {
-    return backward(CALL("conv_backward_weight", false, GPI_CONV_W, x, NULL, dy), ndim, shape,
+    return backward(CALL("conv_backward_weight", false, GPI_CONV_W, x, NULL, grad), ndim, shape,
                     options);
 }
 
@@ -211,34 +211,34 @@ gpa_array *gpa_conv_transpose(gpa_array *x, gpa_array *weight, gpa_array *const 
     return convolve(CALL("conv_transpose", true, GPI_CONV_X, NULL, weight, x), bias, options);
 }
 
-gpa_array *gpa_conv_transpose_backward_input(gpa_array *dy, gpa_array *weight, int ndim,
+gpa_array *gpa_conv_transpose_backward_input(gpa_array *grad, gpa_array *weight, int ndim,
                                              const int64_t *shape, const gpa_conv_options *options)
 {
-    return backward(CALL("conv_transpose_backward_input", true, GPI_CONV_Y, dy, weight, NULL), ndim,
-                    shape, options);
+    return backward(CALL("conv_transpose_backward_input", true, GPI_CONV_Y, grad, weight, NULL),
+                    ndim, shape, options);
 }
 
-gpa_array *gpa_conv_transpose_backward_weight(gpa_array *dy, gpa_array *x, int ndim,
+gpa_array *gpa_conv_transpose_backward_weight(gpa_array *grad, gpa_array *x, int ndim,
                                               const int64_t *shape, const gpa_conv_options *options)
 {
-    return backward(CALL("conv_transpose_backward_weight", true, GPI_CONV_W, dy, NULL, x), ndim,
+    return backward(CALL("conv_transpose_backward_weight", true, GPI_CONV_W, grad, NULL, x), ndim,
                     shape, options);
 }
 
-gpa_array *gpa_conv_backward_bias(gpa_array *dy, const gpa_conv_options *options)
+gpa_array *gpa_conv_backward_bias(gpa_array *grad, const gpa_conv_options *options)
 {
     const char *operation = "conv_backward_bias";
     unsigned flags = options ? options->flags : 0;
 
-    if (gpi_check_flagged(operation, dy, flags, GPI_CONV_FLAGS) ||
-        gpi_conv_check_dtype(operation, dy->dtype))
+    if (gpi_check_flagged(operation, grad, flags, GPI_CONV_FLAGS) ||
+        gpi_conv_check_dtype(operation, grad->dtype))
         return NULL;
-    if (dy->ndim < 3 || dy->ndim > GPI_CONV_DIMS)
+    if (grad->ndim < 3 || grad->ndim > GPI_CONV_DIMS)
         return GPI_FAIL_NULL(GPA_ERROR_SHAPE, "%s: the gradient %s needs 3 to 5 dimensions",
-                             operation, gpi_format_shape(dy->ndim, dy->shape).text);
+                             operation, gpi_format_shape(grad->ndim, grad->shape).text);
 
     int axes[GPI_CONV_DIMS] = {0};
-    for (int i = 1; i < dy->ndim - 1; i++)
+    for (int i = 1; i < grad->ndim - 1; i++)
         axes[i] = flags & GPA_CONV_CHANNELS_LAST ? i : i + 1;
-    return gpa_sum(dy, dy->ndim - 1, axes, 0);
+    return gpa_sum(grad, grad->ndim - 1, axes, 0);
 }

@@ -145,7 +145,10 @@ static gpa_status own_strings(gpa_kernel *kernel)
 
 gpa_kernel *gpi_custom_new(gpa_context *context, const gpi_definition *definition)
 {
-    if (check_definition(context, definition))
+    unsigned known = definition->kind == GPI_CUSTOM_NATIVE ? GPA_KERNEL_ANY_SIZES : 0;
+
+    if (check_definition(context, definition) ||
+        gpi_check_flags(kinds[definition->kind].maker, definition->flags, known))
         return NULL;
     gpa_kernel *kernel =
         calloc(1, sizeof *kernel + (size_t)definition->count * sizeof(gpa_parameter));

@@ -52,7 +52,8 @@ static gpa_status read_grid(const gpa_kernel *kernel, const gpa_grid *grid, gpi_
 
     if (!grid)
         return gpi_fail(GPA_ERROR_VALUE, "%s: the grid is NULL", kernel->is.name);
-    if (check_range(kernel, "the grid's dimensions", -1, grid->ndim, 1, 3))
+    if (gpi_check_flags(kernel->is.name, grid->flags, 0) ||
+        check_range(kernel, "the grid's dimensions", -1, grid->ndim, 1, 3))
         return GPA_ERROR_VALUE;
     for (int dim = 0; dim < 3; dim++) {
         int64_t groups = dim < grid->ndim ? grid->groups[dim] : 1,

@@ -38,12 +38,13 @@ static void choose_runs(gpi_variant *v, const gpa_kernel *kernel, int64_t alignm
 
 gpa_kernel *gpa_elementwise_kernel(gpa_context *context, const char *name, int count,
                                    const gpa_parameter *parameters, const char *statement,
-                                   const char *preamble)
+                                   const char *preamble, unsigned flags)
 {
     gpa_kernel *kernel = gpi_custom_new(
         context,
         &(gpi_definition){
             .kind = GPI_CUSTOM_ELEMENTWISE,
+            .flags = flags,
             .name = name,
             .count = count,
             .parameters = parameters,

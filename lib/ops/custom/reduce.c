@@ -44,11 +44,12 @@ static void init_variant(gpi_variant *v, const gpa_kernel *kernel, const gpi_cal
 
 gpa_kernel *gpa_reduction_kernel(gpa_context *context, const char *name, int count,
                                  const gpa_parameter *parameters, const gpa_reduction *reduction,
-                                 const char *preamble)
+                                 const char *preamble, unsigned flags)
 {
     const gpa_reduction *r = reduction ? reduction : &(gpa_reduction){0};
     gpa_kernel *kernel =
         gpi_custom_new(context, &(gpi_definition){.kind = GPI_CUSTOM_REDUCTION,
+                                                  .flags = flags,
                                                   .name = name,
                                                   .count = count,
                                                   .parameters = parameters,

@@ -118,11 +118,12 @@ static gpa_kernel *create(gpa_context *context, const gpi_definition *definition
 
 gpa_kernel *gpa_whole_kernel(gpa_context *context, const char *name, int count,
                              const gpa_parameter *parameters, const char *body,
-                             const char *preamble)
+                             const char *preamble, unsigned flags)
 {
     return create(
         context,
         &(gpi_definition){.kind = GPI_CUSTOM_WHOLE,
+                          .flags = flags,
                           .name = name,
                           .count = count,
                           .parameters = parameters,
@@ -132,8 +133,6 @@ gpa_kernel *gpa_whole_kernel(gpa_context *context, const char *name, int count,
 gpa_kernel *gpa_native_kernel(gpa_context *context, const char *entry, int count,
                               const gpa_parameter *parameters, const char *source, unsigned flags)
 {
-    if (gpi_check_flags("native_kernel", flags, GPA_KERNEL_ANY_SIZES))
-        return NULL;
     return create(context, &(gpi_definition){.kind = GPI_CUSTOM_NATIVE,
                                              .flags = flags,
                                              .name = entry,

@@ -105,7 +105,7 @@ static gpa_array *matrix_norm(gpa_array *x, measure by, double order, uint32_t s
     return measures ? norm_over(measures, gpi_last_axes(measures, 1), order, false) : NULL;
 }
 
-gpa_array *gpa_matrix_norm(gpa_array *x, gpa_norm norm, unsigned flags)
+gpa_array *gpa_matrix_norm(gpa_array *x, gpa_norm_kind norm, unsigned flags)
 {
     if (gpi_check_matrices("matrix_norm", x, false))
         return NULL;

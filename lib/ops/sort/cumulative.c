@@ -131,7 +131,7 @@ static gpa_array *extend(gpa_array *x, int axis, gpa_array *prepend, gpa_array *
     return gpa_concat(1 + !!prepend + !!append, parts + !prepend, axis);
 }
 
-gpa_array *gpa_diff(gpa_array *x, int axis, int64_t n, gpa_array *const *prepend,
+gpa_array *gpa_diff(gpa_array *x, int64_t n, int axis, gpa_array *const *prepend,
                     gpa_array *const *append)
 {
     gpa_array *before, *after;

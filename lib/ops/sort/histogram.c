@@ -189,7 +189,7 @@ gpa_array *gpa_histogram(gpa_array *x, gpa_array *edges, gpa_array *const *optio
         gpa_array *total = gpa_sum(sums, GPA_ALL_AXES, 0);
         sums =
             gpi_consume(GPI_OP_divide,
-                        gpi_consume(GPI_OP_divide, sums, gpa_diff(wide, 0, 1, NULL, NULL)), total);
+                        gpi_consume(GPI_OP_divide, sums, gpa_diff(wide, 1, 0, NULL, NULL)), total);
     }
     return gpi_composite_result(sums);
 }

@@ -58,7 +58,7 @@ static gpa_array *result_of(int which, const gpa_array *x, const runs *r)
     if (which == INVERSE)
         return inverse_of(x, r);
     gpa_auto gpa_array *end = gpa_int(x->size);
-    return gpa_diff(r->starts, 0, 1, NULL, &end);
+    return gpa_diff(r->starts, 1, 0, NULL, &end);
 }
 
 static gpa_status unique(const char *operation, gpa_array *x, unsigned flags,

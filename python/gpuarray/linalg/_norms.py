@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gpuarray._typing import ArrayLike, Axes
 
 
-# As gpa_norm.
+# As gpa_norm_kind.
 _MATRIX_NORMS = {
     None: 0,
     "fro": 0,

@@ -1,0 +1,1 @@
+C_TESTS += t/abi/unknown.t
