@@ -129,6 +129,43 @@ void gpi_emit_loads(gpi_emitter *e, const gpi_selection *selection, gpi_batch ba
         gpi_line(e, "LOADS_ISSUED();");
 }
 
+static bool applies(const gpi_instruction *instruction, gpi_opcode op)
+{
+    return instruction->kind == GPI_APPLY && instruction->code == op;
+}
+
+/* Whether the sign of a NaN means nothing to it, nor in its result. */
+static bool is_arithmetic(const gpi_instruction *x)
+{
+    return x->kind == GPI_REDUCE || applies(x, GPI_OP_add) || applies(x, GPI_OP_subtract) ||
+           applies(x, GPI_OP_multiply) || applies(x, GPI_OP_divide) || applies(x, GPI_OP_exp);
+}
+
+static bool feeds_only_arithmetic(const gpi_plan *plan, int value)
+{
+    for (int i = 0; i < plan->naccesses; i++)
+        if (plan->accesses[i].stored == value)
+            return false;
+    for (int i = value + 1; i < plan->ninstructions; i++)
+        for (int k = 0; k < plan->instructions[i].count; k++)
+            if (plan->instructions[i].argument[k] == value &&
+                !is_arithmetic(&plan->instructions[i]))
+                return false;
+    return true;
+}
+
+/* Keeping a NaN's sign makes three instructions of a GPU's one conversion; see kernels/types.h. */
+static gpi_name function_of(const gpi_plan *plan, int i)
+{
+    const gpi_instruction *x = &plan->instructions[i];
+
+    if (applies(x, GPI_OP_to_float16) && is_arithmetic(&plan->instructions[x->argument[0]]))
+        return (gpi_name){"native_narrow_f16"};
+    if (applies(x, GPI_OP_from_float16) && feeds_only_arithmetic(plan, i))
+        return (gpi_name){"native_widen_f16"};
+    return gpi_function_name((gpi_opcode)x->code, (gpa_dtype)x->input);
+}
+
 static void emit_application(gpi_emitter *e, int i, gpi_batch batch)
 {
     const gpi_instruction *instruction = &e->plan->instructions[i];
@@ -136,9 +173,8 @@ static void emit_application(gpi_emitter *e, int i, gpi_batch batch)
 
     for (int k = 0; k < instruction->count; k++)
         arguments[k] = gpi_value_name(e, instruction->argument[k], batch);
-    gpi_line(e, "v%d[u].e[j] = %s(%s%s%s%s%s);", i,
-             gpi_function_name((gpi_opcode)instruction->code, (gpa_dtype)instruction->input).text,
-             arguments[0].text, instruction->count > 1 ? ", " : "", arguments[1].text,
+    gpi_line(e, "v%d[u].e[j] = %s(%s%s%s%s%s);", i, function_of(e->plan, i).text, arguments[0].text,
+             instruction->count > 1 ? ", " : "", arguments[1].text,
              instruction->count > 2 ? ", " : "", arguments[2].text);
 }
 
