@@ -14,15 +14,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 
-def seconds(function):
+def seconds(function: Callable[[], object]) -> float:
     start = time.perf_counter()
     function()
     return time.perf_counter() - start
 
 
-def expressions(gp, x):
+def expressions(gp: Any, x: Any) -> list[Callable[[], Any]]:
     """Functions that each need one kernel. Their results differ in size, so that none share it."""
     return [
         lambda: gp.tanh(x * 0.5 + 1) * x,
@@ -34,7 +37,7 @@ def expressions(gp, x):
     ]
 
 
-def measure(case):
+def measure(case: str) -> dict[str, float]:
     """Runs in a process of its own, and gives seconds by name."""
     import numpy as np
 
@@ -45,7 +48,7 @@ def measure(case):
     x = gp.asarray(np.ones((256, 256), np.float32))
     first, *others = expressions(gp, x)
 
-    def compute(*functions):
+    def compute(*functions: Callable[[], Any]) -> None:
         gp.evaluate(*[function() for function in functions])
         gp.synchronize()
 
@@ -53,14 +56,14 @@ def measure(case):
     if case == "together":
         times["together"] = seconds(lambda: compute(*others))
     else:
-        each = [seconds(lambda function=function: compute(function)) for function in others]
+        each = [seconds(partial(compute, function)) for function in others]
         times |= {"later": statistics.median(each), "in turn": sum(each)}
         generator = gp.random.default_rng(0)
         times["normal"] = seconds(lambda: compute(lambda: generator.standard_normal(1000)))
     return times
 
 
-def in_new_process(case, device, cache, bytecode):
+def in_new_process(case: str, device: str, cache: str, bytecode: str) -> dict[str, float]:
     environment = {
         **os.environ,
         **{name: f"{cache}/{name}" for name in ("GPUARRAY_CACHE_PATH", "POCL_CACHE_DIR")},
@@ -71,10 +74,10 @@ def in_new_process(case, device, cache, bytecode):
     }
     command = [sys.executable, __file__, "--case", case]
     output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
-    return json.loads(output)
+    return dict(json.loads(output))
 
 
-def one_run(device, bytecode):
+def one_run(device: str, bytecode: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         empty, warm = (in_new_process("in turn", device, one, bytecode) for _ in range(2))
         together = in_new_process("together", device, other, bytecode)
@@ -91,7 +94,7 @@ def one_run(device, bytecode):
     }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default=os.environ.get("GPUARRAY_DEVICE", "auto"))
     parser.add_argument("--runs", type=int, default=5)

@@ -112,7 +112,7 @@ static bool unpack(const gpa_op *op, PyObject *tuple, int first, PyObject **obje
 static PyObject *elementwise_call(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
     const gpa_op *op = ((gpy_elementwise *)self)->op;
-    PyObject *objects[MOST_OPERANDS];
+    PyObject *objects[MOST_OPERANDS] = {NULL};
     bool plain = !keywords && unpack(op, arguments, 0, objects);
 
     for (int i = 0; plain && i < gpa_op_arity(op); i++)
@@ -126,7 +126,7 @@ static PyObject *elementwise_call(PyObject *self, PyObject *arguments, PyObject 
 static PyObject *elementwise_apply(PyObject *self, PyObject *arguments)
 {
     const gpa_op *op = ((gpy_elementwise *)self)->op;
-    PyObject *objects[MOST_OPERANDS];
+    PyObject *objects[MOST_OPERANDS] = {NULL};
     PyObject *target = unpack(op, arguments, 1, objects) ? PyTuple_GetItem(arguments, 0) : NULL;
 
     if (!target || (target != Py_None && !gpy_is_array(target)))

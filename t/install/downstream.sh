@@ -52,7 +52,7 @@ archive_finds_modules() {
 headers_stand_alone() {
     local header
     for header in "$includedir"/gpuarray.h "$includedir"/gpuarray/*.h; do
-        echo "#include <${header#"$includedir"/}>" | "$@" "${strict[@]}" -fsyntax-only - || return
+        printf '#include <%s>\nint main(void);\n' "${header#"$includedir"/}" | "$@" "${strict[@]}" -fsyntax-only - || return
     done
 }
 
