@@ -13,6 +13,12 @@ typedef struct pass {
     gpi_selection selection;            /* The element values that it computes. */
 } pass;
 
+/* Whether a row has one work item, which exchanges nothing. */
+static bool is_solo(const gpi_form *form)
+{
+    return form->lanes == 1;
+}
+
 static int count_passes(const gpi_plan *plan)
 {
     int passes = 0;
@@ -48,8 +54,11 @@ static void emit_placement(gpi_emitter *e)
 {
     const gpi_form *form = e->form;
 
-    gpi_line(e, "const idx items = %d, lanes_log2 = %s, lanes = (idx)1 << lanes_log2;",
-             form->group_size, form->solo ? "0" : "a.lanes_log2");
+    if (form->lanes)
+        gpi_line(e, "const idx lanes_log2 = %d;", form->lanes - 1);
+    else
+        gpi_line(e, "const idx lanes_log2 = a.lanes_log2;");
+    gpi_line(e, "const idx items = %d, lanes = (idx)1 << lanes_log2;", form->group_size);
     gpi_line(e, "const idx across = items >> lanes_log2, part = %s;",
              form->split ? "group / a.row_groups" : "0");
     if (e->plan->columns)
@@ -78,7 +87,7 @@ static void emit_batch(gpi_emitter *e, const pass *p, int steps, int width)
     for (int k = 0; k < p->count; k++)
         gpi_add_batch(e, p->reductions[k], batch);
     if (p->last)
-        gpi_emit_stores(e, batch, "live[u]");
+        gpi_emit_stores(e, batch, "row_live && live[u]");
 }
 
 static void emit_loop(gpi_emitter *e, const pass *p)
@@ -122,7 +131,7 @@ static void emit_split_loop(gpi_emitter *e, const pass *p)
 
 static void emit_exchange(gpi_emitter *e, const pass *p)
 {
-    if (e->form->solo || p->count == 0)
+    if (is_solo(e->form) || p->count == 0)
         return;
     if (e->plan->columns)
         gpi_line(e, "for (idx distance = across; distance < items; distance *= 2) {");
@@ -180,12 +189,16 @@ void gpi_emit_reduction(gpi_emitter *e)
     int passes = count_passes(e->plan);
     gpi_selection kept = {{0}};
 
-    if (!form->solo)
+    if (!is_solo(form))
         gpi_line(e, "LOCAL_ARRAY u32 board[%d];", form->group_size);
     emit_placement(e);
     emit_row_stage(e, 0, NULL);
-    if (form->resident)
-        gpi_emit_positions(e, form->steps, form->width, "lane", "lanes", "end", "0");
+    if (form->resident) {
+        /* Only the last step can lie past the end, so the others' positions need no test. */
+        gpi_line(e, "const idx steps = %d;", form->steps);
+        gpi_emit_positions(e, form->steps, form->width, "lane", "lanes",
+                           "(u < steps - 1 ? steps * lanes : a.vectors)", "0");
+    }
     for (int stage = 0; stage < passes; stage++) {
         pass p = {.stage = stage, .last = stage == passes - 1};
         plan_pass(e, &p, &kept);

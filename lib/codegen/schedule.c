@@ -348,7 +348,8 @@ static void schedule_reduction(gpi_schedule *s, const gpi_plan *plan, const gpa_
         s->lanes_log2 =
             gpi_ceil_log2(choose_lanes(s, plan, row_items, wanted_groups * form->group_size));
     }
-    form->solo = s->lanes_log2 == 0;
+    /* Rows in registers have so little to do that a loop over the lanes would be half of it. */
+    form->lanes = (uint8_t)(form->resident || s->lanes_log2 == 0 ? 1 + s->lanes_log2 : 0);
     s->row_groups = gpi_ceil_div(row_items, form->group_size >> s->lanes_log2);
 
     int64_t batch = (int64_t)form->steps << s->lanes_log2;

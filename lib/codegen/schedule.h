@@ -32,7 +32,7 @@ typedef struct gpi_form {
     uint8_t nested_width; /* The same as `width`, for the nested loop. */
     uint8_t tail;         /* The last few elements do not fill a step. */
     uint8_t resident; /* A row fits in its work items' registers, so there is no loop over it. */
-    uint8_t solo;     /* A row has one work item, which exchanges nothing. */
+    uint8_t lanes;    /* 1 + `lanes_log2`, if the kernel has that as a constant; or 0. */
     uint8_t split;    /* A row has several groups, and a second launch merges their results. */
     uint8_t tile_dim;
     uint8_t tile;   /* The side of a tile. With runs, 1 if neighbours take neighbouring lines. */
