@@ -79,8 +79,9 @@ gpa_status gpa_ipc_export(gpa_array *x, unsigned flags, gpa_ipc_handle *handle)
 {
     description d = {.magic = MAGIC, .process = this_process()};
 
-    if (gpi_check_array("ipc_export", x) || check_shares("ipc_export", gpi_context_of(x), handle) ||
-        gpi_check_flags("ipc_export", flags, GPA_SHARE_READ_ONLY) || share(x, &d))
+    if (gpi_check_array("ipc_export", x) ||
+        gpi_check_flags("ipc_export", flags, GPA_SHARE_READ_ONLY) ||
+        check_shares("ipc_export", gpi_context_of(x), handle) || share(x, &d))
         return gpa_error_status();
     snprintf(d.uuid, sizeof d.uuid, "%s", uuid_of(gpi_context_of(x)));
     d.dtype = x->dtype;

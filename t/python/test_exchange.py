@@ -226,7 +226,7 @@ def test_threads_share_and_release_host_memory():
 
     def work(row):
         for _ in range(200):
-            gp.asarray(host, copy=False)[row] += 1
+            gp.asarray(host, device="cpu", copy=False)[row] += 1
 
     threads = [threading.Thread(target=work, args=(row,)) for row in range(4)]
     for thread in threads:

@@ -147,8 +147,8 @@ gpa_kernel *gpi_custom_new(gpa_context *context, const gpi_definition *definitio
 {
     unsigned known = definition->kind == GPI_CUSTOM_NATIVE ? GPA_KERNEL_ANY_SIZES : 0;
 
-    if (check_definition(context, definition) ||
-        gpi_check_flags(kinds[definition->kind].maker, definition->flags, known))
+    if ((context && gpi_check_flags(kinds[definition->kind].maker, definition->flags, known)) ||
+        check_definition(context, definition))
         return NULL;
     gpa_kernel *kernel =
         calloc(1, sizeof *kernel + (size_t)definition->count * sizeof(gpa_parameter));
