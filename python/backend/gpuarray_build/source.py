@@ -15,7 +15,7 @@ PYPROJECT = tomllib.loads((PYTHON / "pyproject.toml").read_text())
 # What builds leave in a tree that git does not describe.
 _BUILT = shutil.ignore_patterns(
     *["*.[od]", "*.l[oa]", "*.so", "*.log", "*.trs", "*.t", "*.tar.*", ".*", "__pycache__"],
-    *["build", "autom4te.cache", "config.status", "config.h", "stamp-h1", "Makefile", "libtool"],
+    *["build", "autom4te.cache", "config.status", "stamp-h1", "Makefile", "libtool"],
 )
 
 
@@ -47,6 +47,7 @@ def copy(work: Path) -> Path:
                 shutil.copy2(TOP / name, tree / name)
     else:
         shutil.copytree(TOP, tree, ignore=_BUILT, symlinks=True)
+        (tree / "config.h").unlink(missing_ok=True)  # A source has the same name.
     if not (tree / "configure").exists():
         autotools = {"autoreconf": "autoconf", "automake": "automake", "libtoolize": "libtool"}
         require("building the library from git", {**autotools, "pkg-config": "pkgconf"})
