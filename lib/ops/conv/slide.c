@@ -48,6 +48,8 @@ static gpa_status slide(int kind, slide_arguments *a, gpa_array *first, gpa_arra
 {
     gpa_array *arrays[] = {first, second, written};
 
+    if (!first || !second || !written)
+        return gpa_error_status();
     return gpi_on_host(gpi_context_of(written)) ? gpi_slide_on_host(kind, a, arrays)
                                                 : gpi_slide_on_device(kind, a, arrays);
 }
