@@ -146,11 +146,11 @@ gpa_status gpa_profile_save(const gpa_profile *profile, const char *path)
         return gpa_error_status();
     if (!path)
         return gpi_fail(GPA_ERROR_VALUE, "profile_save: the path is NULL");
-    gpa_status status =
-        gpi_output_open(&output, path) &&
-                gpi_output_close(&output, write_trace(output.fd, profile, &text))
-            ? GPA_OK
-            : gpi_fail(GPA_ERROR_IO, "profile_save: cannot write %s: %s", path, strerror(errno));
+    gpa_status status = gpi_output_open(&output, path) &&
+                                gpi_output_close(&output, write_trace(output.fd, profile, &text))
+                            ? GPA_OK
+                            : gpi_fail(errno == ENOMEM ? GPA_ERROR_MEMORY : GPA_ERROR_IO,
+                                       "profile_save: cannot write %s: %s", path, strerror(errno));
     free(text.data);
     return status;
 }
