@@ -22,7 +22,7 @@ pkgconfig_DATA = gpuarray.pc
 # Modules are built as modules/NAME.la and installed as $(moduledir)/NAME.so.
 moduledir = $(pkglibdir)
 module_LTLIBRARIES =
-MODULE_LDFLAGS = -module -avoid-version -shared -Wl,--no-undefined \
+MODULE_LDFLAGS = -module -avoid-version -shared $(NO_UNDEFINED) \
 	$(if $(filter modules/cuda%,$@),$(CUDA_RUNPATH:%=-R %))
 
 # Folders that the CUDA modules search before the one that configure found. That one has the

@@ -9,7 +9,7 @@ EXTRA_DIST += lib/libgpuarray.map
 # The soname stays libgpuarray.so.3, that of libgpuarray 0.7.6, whose ABI this release extends.
 # nodelete: our threads and fork handlers must outlive a dlclose.
 # -Bsymbolic-functions: our own calls to public functions skip the PLT.
-libgpuarray_la_LDFLAGS = -version-info 4:0:1 -Wl,--no-undefined -Wl,-z,nodelete \
+libgpuarray_la_LDFLAGS = -version-info 4:0:1 $(NO_UNDEFINED) -Wl,-z,nodelete \
 	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/lib/libgpuarray.map
 
 include lib/core/local.mk

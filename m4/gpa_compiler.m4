@@ -1,5 +1,6 @@
 # GPA_COMPILER
-# Checks the platform and the C compiler. Sets WARN_CFLAGS, SYSTEM_LIBS and the conditional X86_64.
+# Checks the platform and the C compiler. Sets WARN_CFLAGS, NO_UNDEFINED, SYSTEM_LIBS and the
+# conditional X86_64.
 AC_DEFUN([GPA_COMPILER], [
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([gpuarray runs on Linux only, not on $host_os])])
 
@@ -18,6 +19,10 @@ int ieee;]])], [gpa_cv_ieee=yes], [gpa_cv_ieee=no])])
 AS_IF([test "$gpa_cv_ieee" = no],
   [AC_MSG_ERROR([CFLAGS turn on fast maths, which breaks NaNs and accurate sums.
 Remove -ffast-math, -Ofast or -ffinite-math-only from: $CFLAGS])])
+
+dnl Clang leaves a sanitizer's symbols for the program to supply.
+AS_CASE(["$CC $CFLAGS"], [*-fsanitize=*], [NO_UNDEFINED=], [NO_UNDEFINED=-Wl,--no-undefined])
+AC_SUBST([NO_UNDEFINED])
 
 dnl Before glibc 2.34, dlopen and threads are in libraries of their own.
 gpa_saved_LIBS=$LIBS

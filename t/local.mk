@@ -53,4 +53,7 @@ include t/conv/local.mk
 include t/nn/local.mk
 include t/legacy/local.mk
 include t/abi/local.mk
+include t/faults/local.mk
 include t/python/local.mk
+include t/fuzz/local.mk
+include t/sanitize/local.mk

@@ -11,6 +11,7 @@ C_TESTS += \
 	t/engine/memory.t \
 	t/engine/ordering.t \
 	t/engine/process.t \
+	t/engine/soak.t \
 	t/engine/threads.t \
 	t/engine/transfer.t \
 	t/engine/views.t
@@ -27,6 +28,7 @@ t_engine_fusion_t_LDADD = $(ENGINE_LDADD)
 t_engine_memory_t_LDADD = $(ENGINE_LDADD)
 t_engine_ordering_t_LDADD = $(ENGINE_LDADD)
 t_engine_process_t_LDADD = $(ENGINE_LDADD)
+t_engine_soak_t_LDADD = $(ENGINE_LDADD)
 t_engine_threads_t_LDADD = $(ENGINE_LDADD)
 t_engine_transfer_t_LDADD = $(ENGINE_LDADD)
 t_engine_views_t_LDADD = $(ENGINE_LDADD)

@@ -11,7 +11,7 @@ t_modules_exit_early_LDADD = libgpuarray.la
 t_modules_use_device_LDADD = libgpuarray.la
 
 # Naming a folder with -rpath makes libtool build a shared library that is never installed.
-STANDIN_LDFLAGS = -shared -rpath /nowhere -Wl,--no-undefined
+STANDIN_LDFLAGS = -shared -rpath /nowhere $(NO_UNDEFINED)
 
 if HAVE_CUDA
 check_LTLIBRARIES += t/modules/standin/libcuda.la

@@ -122,7 +122,8 @@ static long double round_to(gpa_dtype dtype, long double x)
 
 static uint64_t twos_complement(long double x)
 {
-    return x < 0 ? -(uint64_t)-x : (uint64_t)x;
+    uint64_t magnitude = (uint64_t)fmodl(fabsl(x), 0x1p64L);
+    return x < 0 ? -magnitude : magnitude;
 }
 
 number fit(gpa_dtype dtype, number x)

@@ -1,0 +1,34 @@
+#include "config.h"
+
+#include "fault.h"
+
+_Thread_local bool fault_exempt;
+
+static const fault *_Atomic current;
+static atomic_int calls_left;
+
+void fault_arm(const fault *armed, int position)
+{
+    calls_left = position;
+    current = armed;
+}
+
+void fault_disarm(void)
+{
+    current = NULL;
+}
+
+bool fault_struck(void)
+{
+    return calls_left <= 0;
+}
+
+bool fault_strikes(unsigned kind)
+{
+    const fault *armed = current;
+
+    if (!armed || !(armed->calls & kind))
+        return false;
+    int left = --calls_left;
+    return left == 0 || (left < 0 && armed->lasts);
+}

@@ -1,0 +1,55 @@
+# Builds with sanitizers, each in a folder under sanitize/ that is configured on first use.
+SANITIZER_CC = $(shell command -v ccache) clang
+
+# At -O0 the library compiles in a quarter of the time of -O1, and no bad access is optimized away.
+SANITIZER_CFLAGS = -O0 -gline-tables-only -fno-omit-frame-pointer
+
+# The fuzzers share the first build, so it has their counters.
+SANITIZE_asan = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+	-fsanitize-coverage-ignorelist=$(abs_top_srcdir)/t/sanitize/uncounted.txt
+SANITIZE_tsan = -fsanitize=thread
+
+sanitize/%/Makefile:
+	$(MKDIR_P) $(@D)
+	cd $(@D) && '$(abs_top_srcdir)/configure' --quiet CC='$(SANITIZER_CC)' CXX=no \
+		CFLAGS='$(SANITIZER_CFLAGS) $(SANITIZE_$*)' \
+		--without-cuda --without-cudnn --without-nccl --without-clblast --without-vkfft \
+		--without-mpi --without-python --without-doxygen
+
+# ThreadSanitizer cannot see how the threads of OpenBLAS wait for each other.
+SANITIZER_ENVIRONMENT = OPENBLAS_NUM_THREADS=1 \
+	GPUARRAY_TEST_DEVICES="$${GPUARRAY_TEST_DEVICES:-cpu}" \
+	ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1 \
+	UBSAN_OPTIONS=print_stacktrace=1 \
+	TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0
+
+# The sub-build expands these lists, since it has other features than this one.
+ASAN_TESTS = $$(C_TESTS)
+TSAN_TESTS = t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/engine/errors.t \
+	t/engine/soak.t t/engine/threads.t t/fft/plans.t t/index/faults.t t/interop/npz.t \
+	t/profile/profile.t
+
+PHONY_TARGETS += check-asan check-tsan
+check-asan: sanitize/asan/Makefile
+	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
+		TESTS='$(ASAN_TESTS)' check_PROGRAMS='$(ASAN_TESTS)'
+
+check-tsan: sanitize/tsan/Makefile
+	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
+		TESTS='$(TSAN_TESTS)' check_PROGRAMS='$(TSAN_TESTS)'
+
+# Each parser for FUZZ_SECONDS; or for a fixed number of inputs from a fixed seed.
+FUZZ_SECONDS = 600
+FUZZ_LONG = -max_total_time=$(FUZZ_SECONDS)
+FUZZ_SHORT = -seed=1 -runs=20000
+
+PHONY_TARGETS += fuzz check-fuzz
+fuzz check-fuzz: sanitize/asan/Makefile
+	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) all
+	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
+		FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
+
+distclean-local:
+	rm -rf sanitize
+
+EXTRA_DIST += t/sanitize/uncounted.txt
