@@ -9,6 +9,7 @@
 #include <fftw3.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A task has about this many points, so that it outlasts the waking of a thread and fits a cache.
  */
@@ -17,6 +18,12 @@
 /* A task's transforms are a multiple of this, so that every task is aligned as the first is, which
  * a plan requires, and no two share a cache line. */
 #define TASK_STEP 16
+
+/* A complex transform of such a length, whose terms are this many bytes apart, is done on a copy of
+ * TASK_STEP columns. In place, they would compete for a few sets of the cache. */
+#define SHORTEST_STRIP 128
+#define LONGEST_STRIP 16384
+#define FAR_BYTES 1024
 
 /* Call the function of that name for one precision or the other: for a plan, and for nothing. */
 #define EITHER(wide, name, ...)                                                                    \
@@ -29,6 +36,8 @@ typedef struct pass {
     int64_t tasks;
     int64_t from_step, to_step; /* Bytes from one task to the next. */
     void *full, *last;          /* FFTW's plans for a task, and for the last if that is shorter. */
+    char *strips;               /* Unless it is NULL, each thread's copy of its columns. */
+    int64_t length, row_bytes, strip_bytes; /* Of a column; of all columns' terms; of a strip's. */
 } pass;
 
 struct fft_plan {
@@ -70,6 +79,25 @@ static void *make_task_plan(const pass *s, const gpi_fft_job *job, const fftw_io
     return EITHER(wide, plan_guru64_dft, 1, line, 2, batch, from, to, sign, FFTW_ESTIMATE);
 }
 
+static bool plan_strips(pass *s, const gpi_fft_job *job, int64_t before, int64_t n, int64_t after)
+{
+    const gpi_fft_problem *p = &job->problem;
+    fftw_iodim64 line = {n, TASK_STEP, TASK_STEP}, batch = {TASK_STEP, 1, 1};
+    void *strips;
+
+    s->length = n;
+    s->row_bytes = after * term_bytes(p);
+    s->strip_bytes = TASK_STEP * term_bytes(p);
+    s->tasks = before * ((after + TASK_STEP - 1) / TASK_STEP);
+    if (posix_memalign(&strips, 64, (size_t)(job->threads * n * s->strip_bytes)) != 0)
+        return false;
+    s->strips = strips;
+    s->full =
+        EITHER(p->dtype == GPA_COMPLEX128, plan_guru64_dft, 1, &line, 1, &batch, strips, strips,
+               s->kind == GPI_FFT_INVERSE ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
+    return s->full != NULL;
+}
+
 /* The transforms along `axis` are counted by the axes before it and by those after it. The longer
  * of the two counts is divided into tasks. Returns whether FFTW gave its plans. */
 static bool plan_pass(pass *s, const gpi_fft_job *job, int axis)
@@ -82,6 +110,10 @@ static bool plan_pass(pass *s, const gpi_fft_job *job, int axis)
         before *= i < axis ? terms_along(p, i) : 1;
         after *= i > axis ? terms_along(p, i) : 1;
     }
+    if (!from_real && !to_real && n >= SHORTEST_STRIP && n <= LONGEST_STRIP &&
+        after * term_bytes(p) >= FAR_BYTES)
+        return plan_strips(s, job, before, n, after);
+
     fftw_iodim64 line = {n, after, after};
     fftw_iodim64 batch[] = {
         {before, (from_real ? n : terms) * after, (to_real ? n : terms) * after}, {after, 1, 1}};
@@ -132,11 +164,16 @@ gpa_status plan_create(const gpi_native *native, const gpi_fft_job *job, fft_pla
     bool planned = plan_passes(plan, job);
     unlock_planner();
     if (!planned) {
+        const pass *failed = &plan->passes[plan->count - 1];
+        bool lacks_memory = failed->length && !failed->strips;
         plan_destroy(plan);
-        return FAIL(GPA_ERROR_UNSUPPORTED, "FFTW has no plan for this transform");
+        return lacks_memory ? FAIL_HOST_MEMORY()
+                            : FAIL(GPA_ERROR_UNSUPPORTED, "FFTW has no plan for this transform");
     }
     for (int axis = 0; axis < p->rank; axis++) /* The roots of unity, roughly. */
         footprint->held_bytes += (size_t)(p->lengths[axis] * term_bytes(p));
+    for (const pass *s = plan->passes; s < plan->passes + plan->count; s++)
+        footprint->held_bytes += (size_t)(job->threads * s->length * s->strip_bytes);
     *created = plan;
     return GPA_OK;
 }
@@ -164,10 +201,32 @@ static void run_task(void *argument, int worker, int64_t task)
         DO_EITHER(wide, execute_dft, fftw, from, to);
 }
 
+static void run_strip(void *argument, int worker, int64_t task)
+{
+    const running *r = argument;
+    const pass *s = r->pass;
+    int64_t across = (s->row_bytes + s->strip_bytes - 1) / s->strip_bytes;
+    int64_t left = task % across * s->strip_bytes;
+    int64_t start = task / across * s->length * s->row_bytes + left;
+    size_t bytes = (size_t)smaller(s->strip_bytes, s->row_bytes - left);
+    char *from = buffer(r->job, s->reads_input) + start,
+         *to = buffer(r->job, s->writes_input) + start;
+    char *strip = s->strips + worker * s->length * s->strip_bytes;
+
+    if (bytes < (size_t)s->strip_bytes)
+        memset(strip, 0, (size_t)(s->length * s->strip_bytes));
+    for (int64_t i = 0; i < s->length; i++)
+        memcpy(strip + i * s->strip_bytes, from + i * s->row_bytes, bytes);
+    DO_EITHER(r->job->problem.dtype == GPA_COMPLEX128, execute_dft, s->full, (void *)strip,
+              (void *)strip);
+    for (int64_t i = 0; i < s->length; i++)
+        memcpy(to + i * s->row_bytes, strip + i * s->strip_bytes, bytes);
+}
+
 gpa_status plan_run(fft_plan *plan, const gpi_fft_job *job)
 {
     for (const pass *s = plan->passes; s < plan->passes + plan->count; s++)
-        job->parallel(job->threads, s->tasks, run_task, &(running){s, job});
+        job->parallel(job->threads, s->tasks, s->strips ? run_strip : run_task, &(running){s, job});
     return GPA_OK;
 }
 
@@ -179,6 +238,7 @@ void plan_destroy(fft_plan *plan)
             DO_EITHER(plan->wide, destroy_plan, s->full);
         if (s->last)
             DO_EITHER(plan->wide, destroy_plan, s->last);
+        free(s->strips);
     }
     unlock_planner();
     free(plan);

@@ -59,3 +59,14 @@ def test_frequencies_and_shifts(n):
 def test_bad_arguments_raise(error, call):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [("complex64", 1e-6), ("complex128", 1e-14)])
+def test_long_columns_far_apart(dtype, tolerance):
+    """The CPU copies these out in strips, of which the last is narrower."""
+    parts = np.random.default_rng(0).standard_normal((2, 2, 128, 131))
+    x = (parts[0] + 1j * parts[1]).astype(dtype)
+    for name, axes in (("fftn", [1]), ("ifftn", [1, 2]), ("irfftn", [1, 2])):
+        expected = getattr(np.fft, name)(x.astype("complex128"), axes=axes)
+        error = getattr(gp.fft, name)(gp.asarray(x), axes=axes).get() - expected
+        assert np.linalg.norm(error) < tolerance * np.linalg.norm(expected)
