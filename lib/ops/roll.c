@@ -80,7 +80,8 @@ static gpa_array *roll(gpa_array *x, const int64_t *shifts)
     if (gpi_context_of(x)->backend->dialect != GPI_DIALECT_NONE)
         return roll_deferred(x, shifts, count, axes);
 
-    gpa_array *result = gpa_retain(x);
+    /* A stencil rolls one array several times, and each block would compute its part again. */
+    gpa_array *result = gpa_evaluate(1, &x) == GPA_OK ? gpa_retain(x) : NULL;
     for (int done = 0; result && done < count; done += AXES_PER_PASS) {
         int now = count - done < AXES_PER_PASS ? count - done : AXES_PER_PASS;
         gpa_replace(&result, roll_pass(result, shifts, now, axes + done));
