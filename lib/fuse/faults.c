@@ -13,7 +13,8 @@ typedef struct gpi_checks {
     gpi_fault slots[GPI_CHECK_SLOTS]; /* What each would be, but for its index. */
     gpi_link taints;
     int nunreported;
-    gpi_fault unreported[GPI_CHECK_SLOTS]; /* Any more would add nothing to the next report. */
+    gpi_fault unreported[GPI_CHECK_SLOTS];
+    gpi_fault excess; /* It stands for all that had no room there, whether or not they are read. */
 } checks;
 
 static const int64_t zeros[GPI_CHECK_SLOTS];
@@ -90,8 +91,13 @@ static void settle(checks *c, uint64_t heard, uint64_t bad)
         if (!taint->doubts && !taint->fault.serial)
             gpi_list_remove(&taint->link);
     }
-    for (; bad && c->nunreported < GPI_CHECK_SLOTS; bad &= bad - 1)
-        c->unreported[c->nunreported++] = c->slots[__builtin_ctzll(bad)];
+    for (; bad; bad &= bad - 1) {
+        const gpi_fault *fault = &c->slots[__builtin_ctzll(bad)];
+        if (c->nunreported < GPI_CHECK_SLOTS)
+            c->unreported[c->nunreported++] = *fault;
+        else
+            keep_older(&c->excess, fault);
+    }
     c->taken &= ~heard;
 }
 
@@ -155,6 +161,8 @@ gpa_status gpi_checks_report(gpa_context *context)
         return status;
     while (c->nunreported > 0)
         keep_older(&oldest, &c->unreported[--c->nunreported]);
+    keep_older(&oldest, &c->excess);
+    c->excess.serial = 0;
     return oldest.serial ? fail(&oldest) : GPA_OK;
 }
 

@@ -59,6 +59,21 @@ static void the_next_sync_reports_what_nobody_read(gpa_context *context)
     CHECK_OK(gpa_synchronize(context));
 }
 
+static void a_sync_reports_one_that_was_not_read_among_many_that_were(gpa_context *context)
+{
+    gpa_array *bad[100];
+
+    for (int i = 0; i < 100; i++) {
+        bad[i] = keep(take_with(context, 7));
+        CHECK_OK(gpa_evaluate(1, &bad[i]));
+    }
+    CHECK_VALUES(keep(take_with(context, 2)), 1, 2);
+    for (int i = 0; i < 99; i++)
+        CHECK_FAILS(read_last(bad[i]), GPA_ERROR_INDEX, SEVEN);
+    CHECK_FAILS(gpa_synchronize(context), GPA_ERROR_INDEX, SEVEN);
+    CHECK_OK(gpa_synchronize(context));
+}
+
 static void dependants_fail_and_siblings_do_not(gpa_context *context)
 {
     gpa_array *bad = keep(take_with(context, 7)), *good = keep(take_with(context, 2));
@@ -195,6 +210,7 @@ int main(int argc, char **argv)
         TEST(reading_the_result_fails_every_time),
         TEST(both_ends_of_the_range_are_exact),
         TEST(the_next_sync_reports_what_nobody_read),
+        TEST(a_sync_reports_one_that_was_not_read_among_many_that_were),
         TEST(dependants_fail_and_siblings_do_not),
         TEST(overwriting_all_of_an_array_makes_it_good),
         TEST(overwriting_all_of_an_exported_array_makes_it_good),
