@@ -183,6 +183,9 @@ gpa_status devices_list(const gpi_device **list, int *count)
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint nplatforms = 0;
     census found = {0};
+
+    if (icd_check_environment() != GPA_OK)
+        return GPA_ERROR_NO_DEVICE;
     if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &nplatforms) == CL_SUCCESS)
         for (int i = 0; i < smaller(nplatforms, MAX_PLATFORMS); i++)
             add_platform(&found, platforms[i], i);

@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
 #define DRIVER_PACKAGES                                                                            \
     "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd on Debian, or pocl-opencl-icd to run " \
@@ -93,4 +95,18 @@ void icd_explain_no_device(const char *platforms)
                        "the OpenCL drivers in %s load, but offer no device (platforms: %s). Check "
                        "that one is for this hardware, and that you may open its files in /dev",
                        place, *platforms ? platforms : "none");
+}
+
+gpa_status icd_check_environment(void)
+{
+    static const char *const prefixes[] = {"OCL_ICD_", "OPENCL_", "POCL_"};
+
+    for (char **entry = getauxval(AT_SECURE) ? environ : NULL; entry && *entry; entry++)
+        for (int i = 0; i < COUNT_OF(prefixes); i++)
+            if (strncmp(*entry, prefixes[i], strlen(prefixes[i])) == 0)
+                return FAIL(GPA_ERROR_NO_DEVICE,
+                            "%.*s is set in a setuid or setgid program, and could choose the code "
+                            "that OpenCL runs; unset it",
+                            (int)strcspn(*entry, "="), *entry);
+    return GPA_OK;
 }

@@ -50,3 +50,5 @@ t_modules_standin_libnccl_la_LIBADD = t/modules/standin/libcuda.la
 endif
 
 EXTRA_DIST += t/modules/standin/run.sh
+
+SHELL_TESTS += t/modules/privileged.sh
