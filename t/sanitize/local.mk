@@ -23,8 +23,9 @@ SANITIZER_ENVIRONMENT = OPENBLAS_NUM_THREADS=1 \
 	UBSAN_OPTIONS=print_stacktrace=1 \
 	TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0
 
-# The sub-build expands these lists, since it has other features than this one.
-ASAN_TESTS = $$(C_TESTS)
+# The sub-build expands these lists, since it has other features than this one. A sanitizer needs
+# more memory than limits.t allows.
+ASAN_TESTS = $$(filter-out t/text/limits.t,$$(C_TESTS))
 TSAN_TESTS = t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/engine/errors.t \
 	t/engine/soak.t t/engine/threads.t t/fft/plans.t t/index/faults.t t/interop/npz.t \
 	t/profile/profile.t

@@ -9,6 +9,7 @@ C_TESTS += \
 	t/text/expr_errors.t \
 	t/text/expr_names.t \
 	t/text/expr_values.t \
+	t/text/limits.t \
 	t/text/locale.t \
 	t/text/npy_load.t \
 	t/text/npy_save.t \
@@ -20,6 +21,7 @@ t_text_exec_t_LDADD = $(TEXT_LDADD)
 t_text_expr_errors_t_LDADD = $(TEXT_LDADD)
 t_text_expr_names_t_LDADD = $(TEXT_LDADD)
 t_text_expr_values_t_LDADD = $(TEXT_LDADD)
+t_text_limits_t_LDADD = $(TEXT_LDADD)
 t_text_locale_t_LDADD = $(TEXT_LDADD)
 t_text_npy_load_t_LDADD = $(TEXT_LDADD)
 t_text_npy_save_t_LDADD = $(TEXT_LDADD)
