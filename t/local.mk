@@ -32,7 +32,7 @@ check-full:
 	GPUARRAY_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
 
 clean-local: clean-python
-	rm -rf t/cache
+	rm -rf t/cache t/docs/samples
 
 include t/engine/local.mk
 include t/values/local.mk
@@ -53,6 +53,7 @@ include t/conv/local.mk
 include t/nn/local.mk
 include t/legacy/local.mk
 include t/abi/local.mk
+include t/docs/local.mk
 include t/faults/local.mk
 include t/python/local.mk
 include t/fuzz/local.mk
