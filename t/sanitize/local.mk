@@ -50,6 +50,29 @@ fuzz check-fuzz: sanitize/asan/Makefile
 	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
 		FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
+# NVIDIA's tools, on this build. Many tests make the driver return errors on purpose.
+GPU_TOOLS = memcheck racecheck initcheck
+GPU_TESTS = $(C_TESTS)
+
+PHONY_TARGETS += check-compute-sanitizer
+check-compute-sanitizer:
+	for tool in $(GPU_TOOLS); do \
+		GPUARRAY_TEST_DEVICES=cuda $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(GPU_TESTS)' \
+			TEST_SUITE_LOG=$$tool.log T_LOG_COMPILER="compute-sanitizer --tool $$tool \
+				--error-exitcode 1 --report-api-errors no" || exit; \
+	done
+
+sanitize/coverage/Makefile:
+	$(MKDIR_P) $(@D)
+	cd $(@D) && '$(abs_top_srcdir)/configure' --quiet CC=gcc --without-cub \
+		CFLAGS='-O1 --coverage -fprofile-update=prefer-atomic'
+
+PHONY_TARGETS += coverage
+coverage: sanitize/coverage/Makefile
+	find $(<D) -name '*.gcda' -delete
+	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) check
+	gcovr --root '$(abs_top_srcdir)' --filter '$(abs_top_srcdir)/lib/' --fail-under-line 90 $(<D)
+
 distclean-local:
 	rm -rf sanitize
 
