@@ -1,5 +1,5 @@
 dist_man_MANS = docs/man/gpuarray.1 docs/man/libgpuarray.3
-dist_doc_DATA = $(sort $(wildcard $(srcdir)/docs/*.md))
+dist_doc_DATA = $(sort $(wildcard $(srcdir)/docs/*.md)) docs/speed.svg
 
 # `make html` builds the API reference in docs/html, and `make install-html` installs it.
 EXTRA_DIST += docs/api/Doxyfile docs/api/filter.awk

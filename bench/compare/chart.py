@@ -8,7 +8,7 @@ from html import escape
 
 from .report import Row
 
-LEFT, RIGHT, TOP, LINE = 130, 740, 66, 17
+LEFT, RIGHT, TOP, LINE = 150, 760, 66, 17
 # The axis is logarithmic, and a slower time is drawn at its end.
 SLOWEST = 64
 # Colours that stay apart under the common kinds of colour blindness. The first is ours.

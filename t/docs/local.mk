@@ -12,4 +12,4 @@ EXTRA_DIST += t/docs/extract.awk
 
 t/docs/samples/stamp: t/docs/extract.awk $(dist_doc_DATA)
 	$(AM_V_GEN)rm -rf $(@D) && $(MKDIR_P) $(@D) && \
-		$(AWK) -v folder=$(@D) -f $(srcdir)/t/docs/extract.awk $(dist_doc_DATA) && touch $@
+		$(AWK) -v folder=$(@D) -f $(srcdir)/t/docs/extract.awk $(filter %.md,$^) && touch $@
