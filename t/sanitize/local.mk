@@ -71,7 +71,7 @@ PHONY_TARGETS += coverage
 coverage: sanitize/coverage/Makefile
 	find $(<D) -name '*.gcda' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) check
-	gcovr --root '$(abs_top_srcdir)' --filter '$(abs_top_srcdir)/lib/' --fail-under-line 90 $(<D)
+	gcovr --root '$(top_srcdir)' --filter '$(realpath $(top_srcdir))/lib/' --fail-under-line 90 $(<D)
 
 distclean-local:
 	rm -rf sanitize
