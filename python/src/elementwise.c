@@ -9,9 +9,16 @@ typedef struct gpy_elementwise {
     const gpa_op *op; /* NULL if the subclass composes it from others. */
 } gpy_elementwise;
 
+/* No operation has more operands, but an analyzer cannot see that. */
+static int arity_of(const gpa_op *op)
+{
+    int arity = gpa_op_arity(op);
+    return arity < MOST_OPERANDS ? arity : MOST_OPERANDS;
+}
+
 static bool has_inexact(const gpa_op *op, PyObject *const *objects)
 {
-    for (int i = 0; i < gpa_op_arity(op); i++)
+    for (int i = 0; i < arity_of(op); i++)
         if (PyFloat_Check(objects[i]) ||
             (gpy_is_array(objects[i]) &&
              gpa_isdtype(gpa_dtype_of(gpy_handle(objects[i])),
@@ -38,7 +45,7 @@ static gpy_huge huge_rule(const gpa_op *op, PyObject *const *objects)
 static bool convert(const gpa_op *op, PyObject *const *objects, PyObject *target,
                     gpa_array **operands, gpa_array **made)
 {
-    int count = gpa_op_arity(op);
+    int count = arity_of(op);
     bool all_weak = true;
 
     for (int i = 0; i < count && all_weak; i++)
@@ -66,7 +73,7 @@ static bool convert(const gpa_op *op, PyObject *const *objects, PyObject *target
 PyObject *gpy_apply(const gpa_op *op, PyObject *const *objects, PyObject *target)
 {
     gpa_array *operands[MOST_OPERANDS], *made[MOST_OPERANDS] = {0}, *result = NULL;
-    int count = gpa_op_arity(op);
+    int count = arity_of(op);
     gpa_status status = GPA_OK;
     bool converted = convert(op, objects, target, operands, made);
 
@@ -91,7 +98,7 @@ static int elementwise_init(PyObject *self, PyObject *arguments, PyObject *Py_UN
     if (!PyArg_ParseTuple(arguments, "z", &name))
         return -1;
     const gpa_op *op = name ? gpa_op_find(name) : NULL;
-    if (name && (!op || gpa_op_arity(op) > MOST_OPERANDS)) {
+    if (name && (!op || arity_of(op) > MOST_OPERANDS)) {
         PyErr_Format(PyExc_ValueError, "the library has no operation '%s'", name);
         return -1;
     }
@@ -102,20 +109,20 @@ static int elementwise_init(PyObject *self, PyObject *arguments, PyObject *Py_UN
 /* Whether the tuple, from `first` on, has just the operands. If so `objects` borrows them. */
 static bool unpack(const gpa_op *op, PyObject *tuple, int first, PyObject **objects)
 {
-    if (!op || PyTuple_Size(tuple) != first + gpa_op_arity(op))
+    if (!op || PyTuple_Size(tuple) != first + arity_of(op))
         return false;
-    for (int i = 0; i < gpa_op_arity(op); i++)
-        objects[i] = PyTuple_GetItem(tuple, first + i);
+    for (int i = 0; i < MOST_OPERANDS; i++)
+        objects[i] = i < arity_of(op) ? PyTuple_GetItem(tuple, first + i) : Py_None;
     return true;
 }
 
 static PyObject *elementwise_call(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
     const gpa_op *op = ((gpy_elementwise *)self)->op;
-    PyObject *objects[MOST_OPERANDS] = {NULL};
+    PyObject *objects[MOST_OPERANDS];
     bool plain = !keywords && unpack(op, arguments, 0, objects);
 
-    for (int i = 0; plain && i < gpa_op_arity(op); i++)
+    for (int i = 0; plain && i < arity_of(op); i++)
         plain = gpy_is_array(objects[i]) || gpy_is_weak(objects[i]);
     if (plain)
         return gpy_apply(op, objects, NULL);
@@ -126,7 +133,7 @@ static PyObject *elementwise_call(PyObject *self, PyObject *arguments, PyObject 
 static PyObject *elementwise_apply(PyObject *self, PyObject *arguments)
 {
     const gpa_op *op = ((gpy_elementwise *)self)->op;
-    PyObject *objects[MOST_OPERANDS] = {NULL};
+    PyObject *objects[MOST_OPERANDS];
     PyObject *target = unpack(op, arguments, 1, objects) ? PyTuple_GetItem(arguments, 0) : NULL;
 
     if (!target || (target != Py_None && !gpy_is_array(target)))

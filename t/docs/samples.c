@@ -166,11 +166,13 @@ static void linear_algebra(gpa_context *context)
     gpa_array *queries = ONES(1, 1, 3), *keys = ONES(1, 2, 3);
 
 #include "t/docs/samples/linalg-1.inc"
-    if (!is_supported(x))
-        return;
-    CHECK_VALUES(x, 1, 1);
-    CHECK_VALUES(scores, 3, 3);
-    CHECK_CLOSE(s, 1e-6, 1, 1);
+
+    /* NOLINTNEXTLINE(*-misleading-indentation): the sample starts at the margin. */
+    if (is_supported(x)) {
+        CHECK_VALUES(x, 1, 1);
+        CHECK_VALUES(scores, 3, 3);
+        CHECK_CLOSE(s, 1e-6, 1, 1);
+    }
 }
 
 static void manipulation(gpa_context *context)

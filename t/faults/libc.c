@@ -137,7 +137,8 @@ PLAIN static void *find_next(const char *name)
     {                                                                                              \
         static __typeof__(name) *_Atomic next;                                                     \
         if (!next)                                                                                 \
-            next = __interceptor_##name ? __interceptor_##name : find_next(#name);                 \
+            next = __interceptor_##name ? __interceptor_##name                                     \
+                                        : (__typeof__(name) *)find_next(#name);                    \
         bool ours = is_watched((uintptr_t)__builtin_return_address(0)) && !fault_exempt;           \
         return name##_body(next, ours, LIST arguments);                                            \
     }                                                                                              \

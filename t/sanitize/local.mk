@@ -69,7 +69,7 @@ sanitize/coverage/Makefile:
 
 PHONY_TARGETS += coverage
 coverage: sanitize/coverage/Makefile
-	find $(<D) -name '*.gcda' -delete
+	find $(<D) \( -name '*.gcda' -o -name '*conftest.gcno' \) -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) check
 	gcovr --root '$(top_srcdir)' --filter '$(realpath $(top_srcdir))/lib/' --fail-under-line 90 $(<D)
 
