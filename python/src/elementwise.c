@@ -16,9 +16,9 @@ static int arity_of(const gpa_op *op)
     return arity < MOST_OPERANDS ? arity : MOST_OPERANDS;
 }
 
-static bool has_inexact(const gpa_op *op, PyObject *const *objects)
+static bool has_inexact(int count, PyObject *const *objects)
 {
-    for (int i = 0; i < arity_of(op); i++)
+    for (int i = 0; i < count; i++)
         if (PyFloat_Check(objects[i]) ||
             (gpy_is_array(objects[i]) &&
              gpa_isdtype(gpa_dtype_of(gpy_handle(objects[i])),
@@ -28,12 +28,12 @@ static bool has_inexact(const gpa_op *op, PyObject *const *objects)
 }
 
 /* How an integer of over 64 bits can take part without changing the answer. */
-static gpy_huge huge_rule(const gpa_op *op, PyObject *const *objects)
+static gpy_huge huge_rule(const gpa_op *op, int count, PyObject *const *objects)
 {
     static const char *const comparisons[] = {"equal",      "not_equal", "less",
                                               "less_equal", "greater",   "greater_equal"};
 
-    if (has_inexact(op, objects) || strcmp(gpa_op_name(op), "divide") == 0)
+    if (has_inexact(count, objects) || strcmp(gpa_op_name(op), "divide") == 0)
         return GPY_HUGE_ROUNDS;
     for (int i = 0; i < GPY_COUNT(comparisons); i++)
         if (strcmp(gpa_op_name(op), comparisons[i]) == 0)
@@ -62,7 +62,7 @@ static bool convert(const gpa_op *op, PyObject *const *objects, PyObject *target
             made[i] = gpy_to_array(objects[i], context);
         else
             made[i] = gpy_to_operand(objects[i], context,
-                                     PyLong_CheckExact(objects[i]) ? huge_rule(op, objects)
+                                     PyLong_CheckExact(objects[i]) ? huge_rule(op, count, objects)
                                                                    : GPY_HUGE_FAILS);
         if (!(operands[i] = made[i]))
             return false;
@@ -98,7 +98,7 @@ static int elementwise_init(PyObject *self, PyObject *arguments, PyObject *Py_UN
     if (!PyArg_ParseTuple(arguments, "z", &name))
         return -1;
     const gpa_op *op = name ? gpa_op_find(name) : NULL;
-    if (name && (!op || arity_of(op) > MOST_OPERANDS)) {
+    if (name && (!op || gpa_op_arity(op) > MOST_OPERANDS)) {
         PyErr_Format(PyExc_ValueError, "the library has no operation '%s'", name);
         return -1;
     }
