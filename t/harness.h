@@ -69,6 +69,9 @@ void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Keeps a handle until the running test ends, and returns it, so that calls can nest. */
 void *keep(void *handle);
 
+/* The kept value of an expression. */
+#define EXPR(...) ((gpa_array *)keep(GPA_EXPR(__VA_ARGS__)))
+
 /* A kept vector of these values cast to `dtype`. */
 #define VECTOR(context, dtype, ...) vector_of(context, dtype, GPA_LIST(double, __VA_ARGS__))
 

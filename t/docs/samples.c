@@ -17,7 +17,6 @@
 #undef softmax
 
 #define ONES(...) keep(gpa_ones(context, GPA_FLOAT32, GPA_SHAPE(__VA_ARGS__)))
-#define EXPR(...) keep(GPA_EXPR(__VA_ARGS__))
 
 /* Returns whether the test can go on: the last call succeeded, or else lacked a module. */
 static bool is_supported(const void *result)

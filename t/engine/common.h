@@ -4,9 +4,6 @@
 
 #include "../harness.h"
 
-/* A GPA_EXPR() that lasts until the test ends. */
-#define EXPR(...) ((gpa_array *)keep(GPA_EXPR(__VA_ARGS__)))
-
 /* A kept float32 array of 0, 1, 2, ... in C order, with memory of its own. */
 #define COUNTING(context, ...) counting(context, GPA_SHAPE(__VA_ARGS__))
 gpa_array *counting(gpa_context *context, int ndim, const int64_t *shape);

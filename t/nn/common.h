@@ -9,7 +9,6 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define KEEP(call) ((gpa_array *)keep(call))
-#define EXPR(...) KEEP(GPA_EXPR(__VA_ARGS__))
 
 #define MOST_INPUTS 3
 

@@ -6,8 +6,6 @@
 #include <pthread.h>
 #include <string.h>
 
-#define EXPR(...) ((gpa_array *)keep(GPA_EXPR(__VA_ARGS__)))
-
 typedef struct witness {
     pthread_t caller;
     int compiled, launched, cuts;

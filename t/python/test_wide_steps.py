@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gpuarray as gp
+from support import assert_same
 
 LARGE = 20011
 SPECIAL = [0.0, -0.0, np.inf, -np.inf, np.nan, 1.0, -1.0, 1e-40, 1e30, -1e6]
@@ -20,9 +21,8 @@ def numbers(*shape, dtype="float32"):
 
 
 def same_bits(ours, expected):
+    assert_same(ours, expected)
     ours, expected = np.asarray(ours.get()), np.asarray(expected)
-    assert (ours.shape, ours.dtype) == (expected.shape, expected.dtype)
-    np.testing.assert_array_equal(ours, expected)
     numeric = expected == expected
     np.testing.assert_array_equal(np.signbit(ours[numeric]), np.signbit(expected[numeric]))
 

@@ -66,6 +66,4 @@ bool check_block(const char *file, int line, const char *what, gpa_array *x, blo
 #define ADDRESS(array) ((gpa_array *[]){array})
 #define FAILED(x) ADDRESS(gpa_sort(x, 9, 0))
 
-#define EXPR(...) ((gpa_array *)keep(GPA_EXPR(__VA_ARGS__)))
-
 #endif
