@@ -106,8 +106,8 @@ static gpa_status open_named(const family *f, const char *name, gpi_device_opene
     const gpi_module_state *state = gpi_module_get(f->module);
 
     if (!state->module)
-        return gpi_fail(GPA_ERROR_NO_DEVICE, "cannot open %s: %s", *name ? name : f->prefix,
-                        state->info.problem);
+        return gpi_fail(state->starved ? GPA_ERROR_MEMORY : GPA_ERROR_NO_DEVICE,
+                        "cannot open %s: %s", *name ? name : f->prefix, state->info.problem);
     if (!*name)
         return open_member(f, first_gpu(state) ? first_gpu(state) : state->devices, open, argument);
     for (int i = 0; i < state->ndevices; i++)
@@ -122,6 +122,7 @@ static bool try_gpus(const family *f, const char *present, gpi_device_opener *op
 {
     const gpi_module_state *state = gpi_module_get(f->module);
 
+    passed->failed |= state->starved;
     if (present && !first_gpu(state))
         gpi_text_printf(passed, "; %s is present, but %s", present,
                         state->module
@@ -138,6 +139,7 @@ static bool try_gpus(const family *f, const char *present, gpi_device_opener *op
     return false;
 }
 
+/* Without the memory to look for a GPU, or to say why one was passed over, it takes no other. */
 static gpa_status open_auto(gpi_device_opener *open, void *argument)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
@@ -150,14 +152,14 @@ static gpa_status open_auto(gpi_device_opener *open, void *argument)
     gpi_error_save(&saved);
     if (!try_gpus(cuda, present.nvidia, open, argument, &passed)) {
         chosen = "opencl";
-        if (!try_gpus(opencl, present.other, open, argument, &passed)) {
+        if (passed.failed || !try_gpus(opencl, present.other, open, argument, &passed)) {
             chosen = "the CPU";
-            status = open_host(open, argument);
+            status = passed.failed ? gpi_fail_host_memory() : open_host(open, argument);
         }
     }
     if (status == GPA_OK)
         gpi_error_restore(&saved);
-    if (passed.data && !atomic_flag_test_and_set(&warned))
+    if (status == GPA_OK && passed.data && !atomic_flag_test_and_set(&warned))
         gpi_log(GPA_LOG_WARNING, "using %s%s (set GPUARRAY_DEVICE to choose without this warning)",
                 chosen, passed.data);
     free(passed.data);

@@ -36,6 +36,7 @@ typedef struct held_message {
 static _Thread_local struct {
     int depth;
     held_message *first, *last;
+    bool lost_warning;
 } held;
 
 static void deliver(gpa_log_level level, const char *message)
@@ -86,6 +87,7 @@ static void hold_message(gpa_log_level level, const char *text)
 {
     size_t bytes = strlen(text) + 1;
     held_message *message = malloc(sizeof *message + bytes);
+    held.lost_warning |= !message && level == GPA_LOG_WARNING;
     if (!message)
         return;
     message->next = NULL;
@@ -127,6 +129,10 @@ void gpi_log_resume(void)
         deliver(message->level, message->text);
         free(message);
         message = next;
+    }
+    if (held.lost_warning) {
+        held.lost_warning = false;
+        deliver(GPA_LOG_WARNING, "a warning was lost, because the host is out of memory");
     }
 }
 

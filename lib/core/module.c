@@ -58,6 +58,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static gpi_module_state states[GPI_MODULE_COUNT];
 static atomic_bool tried[GPI_MODULE_COUNT];
 
+/* What an attempt that lacked memory gives. The next may do better, and writes to `states`. */
+static gpi_module_state starved[GPI_MODULE_COUNT];
+
 /* The folder beside the shared library, or the configured one if we are linked statically. */
 static void default_folder(char *folder, size_t size)
 {
@@ -159,24 +162,34 @@ static gpa_module_state load(gpi_module_id id, gpi_module_state *state)
     return GPA_MODULE_USABLE;
 }
 
-static void try_module(gpi_module_id id)
+static gpa_module_info describe(gpi_module_id id)
+{
+    return (gpa_module_info){
+        .name = known[id].name, .backend = known[id].backend, .package = known[id].package};
+}
+
+/* Returns false if the attempt lacked memory, and so says nothing about the module. */
+static bool try_module(gpi_module_id id)
 {
     gpi_module_state *state = &states[id];
-    gpi_saved_error saved;
 
-    gpi_error_save(&saved);
-    state->info.name = known[id].name;
-    state->info.backend = known[id].backend;
-    state->info.package = known[id].package;
+    state->info = describe(id);
     state->info.state = load(id, state);
     if (state->module) {
         gpi_log(GPA_LOG_INFO, "loaded %s with %s", state->info.path, state->info.running_with);
-    } else {
-        const char *problem = strdup(gpa_error_message());
-        state->info.problem = problem ? problem : gpa_status_name(GPA_ERROR_MEMORY);
-        gpi_log(GPA_LOG_INFO, "%s", state->info.problem);
+        return true;
     }
-    gpi_error_restore(&saved);
+    gpi_log(GPA_LOG_INFO, "%s", gpa_error_message());
+    if (gpa_error_status() != GPA_ERROR_MEMORY &&
+        (state->info.problem = strdup(gpa_error_message())))
+        return true;
+    free((char *)state->info.path);
+    if (!starved[id].starved) {
+        starved[id] = (gpi_module_state){.info = describe(id), .starved = true};
+        starved[id].info.state = GPA_MODULE_BROKEN;
+        starved[id].info.problem = "out of memory while loading its module";
+    }
+    return false;
 }
 
 /* It takes no lock before the fork, because vendor libraries may fork while we are opening them. A
@@ -196,25 +209,27 @@ static void watch_for_fork(void)
 const gpi_module_state *gpi_module_get(gpi_module_id id)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    gpi_saved_error saved;
 
     if (atomic_load(&tried[id]))
         return &states[id];
     pthread_once(&once, watch_for_fork);
+    gpi_error_save(&saved);
     gpi_log_hold();
     pthread_mutex_lock(&lock);
-    if (!atomic_load(&tried[id]))
-        try_module(id);
-    atomic_store(&tried[id], true);
+    bool settled = atomic_load(&tried[id]) || try_module(id);
+    atomic_store(&tried[id], settled);
     pthread_mutex_unlock(&lock);
     gpi_log_resume();
-    return &states[id];
+    gpi_error_restore(&saved);
+    return settled ? &states[id] : &starved[id];
 }
 
 const gpi_module_state *gpi_module_of(const gpa_module_info *info)
 {
     for (int id = 0; id < GPI_MODULE_COUNT; id++)
-        if (info == &states[id].info)
-            return &states[id];
+        if (info == &states[id].info || info == &starved[id].info)
+            return gpi_module_get((gpi_module_id)id);
     return NULL;
 }
 

@@ -131,7 +131,7 @@ static const gpi_module *find_module(const gpa_module_info *info, const gpa_devi
         return GPI_FAIL_NULL(GPA_ERROR_VALUE, "selftest: the %s module does not serve %s",
                              info->name, device->name);
     if (!state->module)
-        return GPI_FAIL_NULL(GPA_ERROR_NO_DEVICE, "selftest: %s", info->problem);
+        return GPI_FAIL_NULL(GPA_ERROR_NO_DEVICE, "selftest: %s", state->info.problem);
     return state->module;
 }
 
