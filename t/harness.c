@@ -40,6 +40,13 @@ void skip(const char *reason)
     current.skipped = reason;
 }
 
+bool needs_float64(const gpa_context *context)
+{
+    if (!has_float64(context))
+        skip("the device has no float64");
+    return has_float64(context);
+}
+
 /* Every line is marked as a comment, so that nothing in the text can be read as a result. */
 static void comment(const char *prefix, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));

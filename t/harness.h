@@ -2,7 +2,7 @@
 #ifndef T_HARNESS_H
 #define T_HARNESS_H
 
-#include <gpuarray.h>
+#include "traits.h"
 
 /* One TAP line for each device. A test passes unless a check in it fails or it skips; one that
  * makes no check, or leaves device memory in use, fails. */
@@ -32,6 +32,9 @@ bool testing_in_full(void);
 
 /* Marks the running test as skipped; the test then returns. */
 void skip(const char *reason);
+
+/* Whether the device has float64. If not, the test is skipped. */
+bool needs_float64(const gpa_context *context);
 
 /* A TAP comment. */
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -18,7 +18,7 @@ AM_TESTS_ENVIRONMENT = \
 LDADD = t/libharness.la libgpuarray.la $(SYSTEM_LIBS)
 
 check_LTLIBRARIES += t/libharness.la
-t_libharness_la_SOURCES = t/harness.c t/checks.c t/harness.h
+t_libharness_la_SOURCES = t/harness.c t/checks.c t/harness.h t/traits.h
 EXTRA_DIST += t/tap.sh
 
 C_TESTS =

@@ -213,8 +213,7 @@ static void bad_padding_is_named(gpa_context *context)
 static void every_dtype_is_carried_through(gpa_context *context)
 {
     for (gpa_dtype dtype = 0; dtype < GPA_DTYPE_COUNT; dtype++) {
-        bool wide = dtype == GPA_FLOAT64 || dtype == GPA_COMPLEX128;
-        if ((wide && !(gpa_context_device(context)->features & GPA_DEVICE_FLOAT64)) ||
+        if (!has_dtype(context, dtype) ||
             !(testing_in_full() || is_cpu(context) || dtype == GPA_BOOL))
             continue;
         gpa_array *x = VECTOR(context, dtype, 1, 0);

@@ -83,10 +83,8 @@ static void linspace_rounds_as_numpy_does(gpa_context *context)
     enum {
         COUNT = 5000
     };
-    if (!(gpa_context_device(context)->features & GPA_DEVICE_FLOAT64)) {
-        skip("the device has no float64");
+    if (!needs_float64(context))
         return;
-    }
     gpa_array *line = keep(gpa_linspace(context, GPA_FLOAT64, -0.3, 7.1, COUNT, true));
     CHECK_INT(KERNELS_FOR(line), 1);
 

@@ -25,12 +25,6 @@ static bool join(gpa_context *context)
     return CHECK_THAT(comm != NULL, "%s", gpa_error_message());
 }
 
-static bool has_dtype(gpa_context *context, gpa_dtype dtype)
-{
-    return (dtype != GPA_FLOAT64 && dtype != GPA_COMPLEX128) ||
-           (gpa_context_device(context)->features & GPA_DEVICE_FLOAT64);
-}
-
 /* Whole numbers whose sums and products overflow a byte, and are exact in float32. */
 static double complex element(gpa_dtype dtype, int owner, int64_t i)
 {
@@ -183,8 +177,7 @@ static void a_broadcast_may_pass_two_gibibytes(gpa_context *context)
 {
     const int64_t length = (1LL << 31) + 8;
 
-    if (!testing_in_full() || !join(context) || size != 2 ||
-        strcmp(gpa_context_device(context)->backend, "opencl") == 0) {
+    if (!testing_in_full() || !join(context) || size != 2 || is_opencl(context)) {
         skip("only in make check-full, with two ranks, and not on OpenCL");
         return;
     }
@@ -347,7 +340,7 @@ static void collectives_keep_their_place_among_other_work(gpa_context *context)
 static void the_group_is_the_one_that_was_started(gpa_context *context)
 {
     const char *count = getenv(getenv("RANKS") ? "RANKS" : "OMPI_COMM_WORLD_SIZE");
-    bool on_cuda = strcmp(gpa_context_device(context)->backend, "cuda") == 0;
+    bool on_cuda = is_cuda(context);
 
     if (!join(context))
         return;

@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define THREADS 3
 
@@ -95,7 +94,7 @@ static void threads_with_contexts_of_their_own_form_a_group(gpa_context *context
     member members[THREADS];
     gpa_comm_id id;
 
-    if (strcmp(gpa_context_device(context)->backend, "cuda") == 0) {
+    if (is_cuda(context)) {
         skip("NCCL needs a GPU for each rank of a process");
         return;
     }

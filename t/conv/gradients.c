@@ -86,7 +86,7 @@ static void backward_functions_give_the_slopes(gpa_context *context)
         {1, 6, 6, {3, 4, 3}, {2, 3, 2}, {.padding = {1, 1}, .end_padding = {-1, 1}}, false},
     };
 
-    if (has_float64(context))
+    if (needs_float64(context))
         for (size_t i = 0; i < sizeof layers / sizeof *layers; i++)
             check_gradients(context, &layers[i]);
 }

@@ -189,12 +189,3 @@ void check_layer(gpa_context *context, const layer *l, gpa_dtype dtype, bool las
                  gpa_dtype_name(dtype));
     }
 }
-
-bool has_float64(gpa_context *context)
-{
-    bool has = (gpa_context_device(context)->features & GPA_DEVICE_FLOAT64);
-
-    if (!has)
-        skip("the device has no float64");
-    return has;
-}

@@ -44,7 +44,4 @@ bool check_result(const layer *l, part p, gpa_array *result);
 /* Checks each pass on new arrays. */
 void check_layer(gpa_context *context, const layer *l, gpa_dtype dtype, bool last);
 
-/* Whether the device has float64; if not, the test is skipped. */
-bool has_float64(gpa_context *context);
-
 #endif

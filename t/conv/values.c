@@ -86,7 +86,7 @@ static void transposed_layers_match_the_plain_loop(gpa_context *context)
 static void every_float_dtype_is_kept(gpa_context *context)
 {
     static const gpa_dtype dtypes[] = {GPA_FLOAT16, GPA_BFLOAT16, GPA_FLOAT64};
-    size_t count = COUNT(dtypes) - !(gpa_context_device(context)->features & GPA_DEVICE_FLOAT64);
+    size_t count = COUNT(dtypes) - !has_float64(context);
 
     for (size_t d = 0; d < (sampled(context) ? 1 : count); d++)
         for (size_t i = 0; i < (testing_in_full() ? 2 * COUNT(dense) : 1); i++) {

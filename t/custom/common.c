@@ -3,24 +3,12 @@
 #include "common.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool has_compiler(gpa_context *context)
 {
     if (is_cpu(context))
         skip("the device has no compiler");
     return !is_cpu(context);
-}
-
-bool is_cuda(gpa_context *context)
-{
-    return strcmp(gpa_context_device(context)->backend, "cuda") == 0;
-}
-
-bool has_dtype(gpa_context *context, gpa_dtype dtype)
-{
-    return (dtype != GPA_FLOAT64 && dtype != GPA_COMPLEX128) ||
-           (gpa_context_device(context)->features & GPA_DEVICE_FLOAT64);
 }
 
 const double *elements(gpa_array *x)

@@ -9,9 +9,6 @@
 /* Whether the device compiles kernels. If not, the test is skipped. */
 bool has_compiler(gpa_context *context);
 
-bool is_cuda(gpa_context *context);
-bool has_dtype(gpa_context *context, gpa_dtype dtype);
-
 /* The array's elements in C order, in memory that lasts until the next ELEMENTS_KEPT calls. */
 #define ELEMENTS_KEPT 8
 const double *elements(gpa_array *x);

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
@@ -150,7 +149,7 @@ static void native_kernels(gpa_context *context)
     gpa_array *x = ONES(2);
     const gpa_grid grid = {.ndim = 1, .groups = {1}, .group_size = {2}};
 
-    if (strcmp(gpa_context_device(context)->backend, "cuda") != 0) {
+    if (!is_cuda(context)) {
         skip("the sample is CUDA C");
         return;
     }

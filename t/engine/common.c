@@ -45,11 +45,6 @@ int64_t kernels_built(gpa_context *context)
            gpa_context_stat(context, GPA_STAT_KERNELS_LOADED);
 }
 
-bool is_cpu(const gpa_context *context)
-{
-    return strcmp(gpa_context_device(context)->backend, "cpu") == 0;
-}
-
 static char collected[1 << 16];
 
 static void collect(void *user, gpa_log_level level, const char *message)

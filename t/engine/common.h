@@ -18,8 +18,6 @@ int64_t kernels_for(int count, gpa_array *const *arrays);
 /* Kernels that the context has compiled or taken from the disk cache. */
 int64_t kernels_built(gpa_context *context);
 
-bool is_cpu(const gpa_context *context);
-
 /* Collects the log, down to debug messages, until stop_log(), which returns it. The text lasts
  * until the next start_log(). */
 void start_log(void);

@@ -92,7 +92,7 @@ static int exit_with_work_queued(const char *device)
 
     gpa_auto gpa_context *context = gpa_context_new(device, NULL);
     gpa_auto gpa_array *x = gpa_ones(context, GPA_FLOAT32, GPA_SHAPE(64, 64));
-    bool blas_is_quick = context && strcmp(gpa_context_device(context)->backend, "opencl") != 0;
+    bool blas_is_quick = context && !is_opencl(context);
     released_at_exit = blas_is_quick ? gpa_matmul(x, x) : gpa_copy(x);
     return gpa_evaluate(1, &released_at_exit) != GPA_OK;
 }

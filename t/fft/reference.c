@@ -40,14 +40,9 @@ bool has_fft(gpa_context *context)
     return true;
 }
 
-bool has_float64(const gpa_context *context)
-{
-    return gpa_context_device(context)->features & GPA_DEVICE_FLOAT64;
-}
-
 bool try_all(const gpa_context *context)
 {
-    return testing_in_full() || strcmp(gpa_context_device(context)->backend, "opencl") != 0;
+    return testing_in_full() || !is_opencl(context);
 }
 
 gpa_array *noise(gpa_context *context, gpa_dtype dtype, int ndim, const int64_t *shape)

@@ -29,8 +29,6 @@ typedef struct transform {
 /* Whether the context has its FFT module. If not, it skips the test. */
 bool has_fft(gpa_context *context);
 
-bool has_float64(const gpa_context *context);
-
 /* Whether to try every case, or a sample because each plan compiles kernels. */
 bool try_all(const gpa_context *context);
 

@@ -90,7 +90,7 @@ static void lack_of_memory_sets_no_output(gpa_context *context)
 
 static void lapack_works_on_both_sides_of_a_fork(gpa_context *context)
 {
-    if (strcmp(gpa_context_device(context)->backend, "cpu") != 0)
+    if (!is_cpu(context))
         return skip("only the CPU survives a fork");
     if (!has_solver(context))
         return;

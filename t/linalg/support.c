@@ -16,11 +16,6 @@ static gpa_context *cpu(void)
     return keep(gpa_context_open("cpu"));
 }
 
-bool has_dtype(gpa_context *context, gpa_dtype dtype)
-{
-    return keep(gpa_empty(context, dtype, GPA_SHAPE(0)));
-}
-
 gpa_dtype next_float(gpa_context *context, gpa_dtype dtype)
 {
     while (++dtype <= GPA_COMPLEX128)
@@ -32,8 +27,7 @@ gpa_dtype next_float(gpa_context *context, gpa_dtype dtype)
 bool is_sampled(gpa_context *context, gpa_dtype dtype)
 {
     return has_dtype(context, dtype) &&
-           (dtype == GPA_FLOAT32 || testing_in_full() ||
-            strcmp(gpa_context_device(context)->backend, "opencl") != 0);
+           (dtype == GPA_FLOAT32 || testing_in_full() || !is_opencl(context));
 }
 
 bool has_module(const char *name)

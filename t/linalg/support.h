@@ -10,8 +10,6 @@
 /* The dtype after this one that solvers take and the device has, or GPA_NO_DTYPE. */
 gpa_dtype next_float(gpa_context *context, gpa_dtype dtype);
 
-bool has_dtype(gpa_context *context, gpa_dtype dtype);
-
 /* Whether products in this dtype are to be tried. On OpenCL each costs seconds to compile. */
 bool is_sampled(gpa_context *context, gpa_dtype dtype);
 

@@ -100,7 +100,7 @@ static void *multiply_until_forks_are_done(void *context)
 
 static void host_products_survive_a_fork_in_their_midst(gpa_context *context)
 {
-    if (strcmp(gpa_context_device(context)->backend, "cpu") != 0) {
+    if (!is_cpu(context)) {
         skip("only the CPU works after a fork");
         return;
     }

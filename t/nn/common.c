@@ -33,16 +33,6 @@ double sample_value(int64_t i)
     return (double)(2 * (i * 37 % PERIOD) - PERIOD) / 128;
 }
 
-bool is_cpu(gpa_context *context)
-{
-    return strcmp(gpa_context_device(context)->name, "cpu") == 0;
-}
-
-bool has_float64(gpa_context *context)
-{
-    return gpa_context_device(context)->features & GPA_DEVICE_FLOAT64;
-}
-
 bool left_to_full_check(gpa_context *context)
 {
     if (is_cpu(context) || testing_in_full())

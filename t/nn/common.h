@@ -62,9 +62,6 @@ void check_layer(gpa_context *context, const layer *l, gpa_dtype dtype, layout o
  * `essential`, each in one of them, unless this is `make check-full`. */
 void check_layers(gpa_context *context, int count, const layer *layers, int essential);
 
-bool is_cpu(gpa_context *context);
-bool has_float64(gpa_context *context);
-
 /* Skips the test, and returns true, for a device that compiles its kernels outside `check-full`. */
 bool left_to_full_check(gpa_context *context);
 

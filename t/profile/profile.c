@@ -104,7 +104,7 @@ static void a_hand_written_kernel_has_its_arrays(gpa_context *context)
 
 static void a_vendor_call_has_its_arrays(gpa_context *context)
 {
-    if (strcmp(gpa_context_device(context)->backend, "opencl") == 0 && !testing_in_full()) {
+    if (is_opencl(context) && !testing_in_full()) {
         skip("CLBlast compiles for long");
         return;
     }
@@ -153,8 +153,7 @@ static void a_context_that_closes_leaves_its_work_and_compilations(gpa_context *
     gpa_release(own);
     CHECK_OK(gpa_profile_stop(profile));
     CHECK_INT(total(profile, GPA_ACTIVITY_FUSED, "negative").calls, 3);
-    CHECK_INT(total(profile, GPA_ACTIVITY_COMPILE, "negative").calls,
-              strcmp(gpa_context_device(context)->backend, "cpu") != 0);
+    CHECK_INT(total(profile, GPA_ACTIVITY_COMPILE, "negative").calls, !is_cpu(context));
 }
 
 static void *negate_600_times(void *x)

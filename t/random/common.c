@@ -11,11 +11,6 @@ gpa_rng *generator(gpa_context *context)
     return keep(gpa_rng_new(context, UINT64_C(0x0123456789abcdef), UINT64_C(0xfedcba9876543210)));
 }
 
-bool has_float64(gpa_context *context)
-{
-    return gpa_context_device(context)->features & GPA_DEVICE_FLOAT64;
-}
-
 int64_t blocks_used(const gpa_rng *rng)
 {
     unsigned char state[32] = {0};

@@ -10,8 +10,6 @@
 /* A kept generator, whose seed and stream use all of their 64 bits. */
 gpa_rng *generator(gpa_context *context);
 
-bool has_float64(gpa_context *context);
-
 /* Blocks of its stream that the generator has used. */
 int64_t blocks_used(const gpa_rng *rng);
 

@@ -79,11 +79,6 @@ gpa_array *parts_of(gpa_array *z)
     return array_of(cpu(), GPA_FLOAT64, GPA_SHAPE(count), parts);
 }
 
-static bool has_float64(gpa_context *context)
-{
-    return gpa_context_device(context)->features & GPA_DEVICE_FLOAT64;
-}
-
 bool is_opencl_cpu(gpa_context *context)
 {
     const gpa_device_info *device = gpa_context_device(context);

@@ -24,7 +24,7 @@ static bool has_blas(gpa_context *context)
 {
     char name[32];
     snprintf(name, sizeof name, "%s-blas",
-             compiles_kernels(context) ? gpa_context_device(context)->backend : "host");
+             !is_cpu(context) ? gpa_context_device(context)->backend : "host");
     for (int i = 0; gpa_module_at(i); i++)
         if (strcmp(gpa_module_at(i)->name, name) == 0)
             return gpa_module_at(i)->problem == NULL;
@@ -34,8 +34,7 @@ static bool has_blas(gpa_context *context)
 /* CLBlast takes longer still to compile its batched routine, so that is left to the full run. */
 static bool multiplies_stacks(gpa_context *context)
 {
-    return !is_sampling(context) || strcmp(gpa_context_device(context)->backend, "opencl") != 0 ||
-           !has_blas(context);
+    return !is_sampling(context) || !is_opencl(context) || !has_blas(context);
 }
 
 static bool is_left_out(gpa_context *context, model a, model b)

@@ -8,7 +8,7 @@ static void every_reduction_takes_every_dtype(gpa_context *context)
         for (gpa_dtype dtype = 0; dtype < GPA_DTYPE_COUNT; dtype++) {
             /* Rows, columns or the whole: "cpu" does each, and other devices one of them. */
             for (unsigned axes = 1; axes <= 3; axes++)
-                if (!compiles_kernels(context) ||
+                if (is_cpu(context) ||
                     (axes == 1 + (kind + dtype) % 3 && sampled(context, kind * 15 + dtype, 16, 1)))
                     try_reduction(context, (reduction){.kind = kind, .axes = axes}, dtype,
                                   ROW_MAJOR, GPA_SHAPE(37, 75));

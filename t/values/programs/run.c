@@ -56,7 +56,7 @@ static bool run_program(gpa_context *const *contexts, const genre *family, uint6
     author a = {.family = family, .dice = {seed}, .approximates = seed % UNFUSED_PERIOD == 0};
     a.program = (program){
         .contexts = {contexts[FUSED], contexts[UNFUSED]},
-        .context_count = a.approximates || !compiles_kernels(contexts[FUSED]) ? 2 : 1,
+        .context_count = a.approximates || is_cpu(contexts[FUSED]) ? 2 : 1,
         .listing = listing,
     };
     write_program(&a);

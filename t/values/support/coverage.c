@@ -2,21 +2,14 @@
 
 #include "bridge.h"
 
-#include <string.h>
-
-bool compiles_kernels(gpa_context *context)
-{
-    return strcmp(gpa_context_device(context)->backend, "cpu") != 0;
-}
-
 bool is_sampling(gpa_context *context)
 {
-    return compiles_kernels(context) && !testing_in_full();
+    return !is_cpu(context) && !testing_in_full();
 }
 
 bool sampled(gpa_context *context, uint64_t index, int quick, int full)
 {
-    return !compiles_kernels(context) || one_in(&(dice){index}, testing_in_full() ? full : quick);
+    return is_cpu(context) || one_in(&(dice){index}, testing_in_full() ? full : quick);
 }
 
 bool supports(gpa_context *context, gpa_dtype dtype)

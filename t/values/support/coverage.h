@@ -4,8 +4,6 @@
 
 #include <gpuarray.h>
 
-bool compiles_kernels(gpa_context *context);
-
 /* Whether this is `make check` on a device that compiles. */
 bool is_sampling(gpa_context *context);
 
