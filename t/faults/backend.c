@@ -24,14 +24,7 @@ typedef struct known_kernel {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static known_kernel *known;
 
-/* Only modules are handed a way to record an error, so this borrows one that quotes its cause. */
-static gpa_status record_error(void)
-{
-    (void)gpa_dtype_from_name(INJECTED);
-    return gpa_error_status();
-}
-
-#define UNLESS_STRUCK(kind, call) (fault_strikes(kind) ? record_error() : (call))
+#define UNLESS_STRUCK(kind, call) (fault_strikes(kind) ? fault_record_error(INJECTED) : (call))
 
 static gpa_status held(gpa_status status)
 {
@@ -94,7 +87,7 @@ static gpa_status compile(gpi_queue *queue, const char *source, const char *entr
                           gpi_kernel **kernel, void **binary, size_t *bytes)
 {
     if (fault_strikes(COMPILATION))
-        return record_error();
+        return fault_record_error(INJECTED);
     pthread_mutex_lock(&lock);
     fault_exempt = true;
     gpa_status status = find_or_compile(queue, source, entry, kernel);
@@ -111,7 +104,7 @@ static gpa_status load(gpi_queue *queue, const void *binary, size_t bytes, const
                        gpi_kernel **kernel)
 {
     (void)queue, (void)binary, (void)bytes, (void)entry, (void)kernel;
-    return record_error();
+    return fault_record_error(INJECTED);
 }
 
 static void unload(gpi_queue *queue, gpi_kernel *kernel)

@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MOST_RESULTS 256
 
@@ -77,10 +78,34 @@ static void take_down(stage *s)
     gpa_release(s->context);
 }
 
+/* The thread that introduces ranks can fail too, which they see as the failure of a peer. */
 static bool names_the_fault(gpa_status status)
 {
-    return status == GPA_ERROR_MEMORY || strstr(gpa_error_message(), INJECTED) ||
+    return status == GPA_ERROR_MEMORY || status == GPA_ERROR_PEER ||
+           strstr(gpa_error_message(), INJECTED) ||
            (status == GPA_ERROR_IO && strstr(gpa_error_message(), "No space left"));
+}
+
+typedef struct holdings {
+    int blocks, objects, files, descriptors;
+} holdings;
+
+/* A driver opens descriptors when it pleases, so they count only on the CPU. */
+static holdings count_holdings(const char *device)
+{
+    return (holdings){libc_blocks_held(), device_objects_held, count_files("."),
+                      strcmp(device, "cpu") == 0 ? count_files("/proc/self/fd") : 0};
+}
+
+/* That thread may still be clearing up, so this waits up to two seconds. */
+static bool holds_no_more(const char *device, holdings before)
+{
+    for (int tries = 0; tries < 2000; tries++, usleep(1000)) {
+        holdings now = count_holdings(device);
+        if (now.blocks <= before.blocks && now.descriptors <= before.descriptors)
+            return now.objects == before.objects && now.files == before.files;
+    }
+    return false;
 }
 
 #define HOLDS(condition)                                                                           \
@@ -91,7 +116,7 @@ static bool names_the_fault(gpa_status status)
 static bool try_fault(const char *device, const program *p, const outcome *expected, const fault *f,
                       int position)
 {
-    int blocks = libc_blocks_held(), objects = device_objects_held, files = count_files(".");
+    holdings before = count_holdings(device);
     stage s = set_up(device);
     outcome found;
 
@@ -114,8 +139,7 @@ static bool try_fault(const char *device, const program *p, const outcome *expec
     }
     take_down(&s);
     fault_disarm();
-    HOLDS(libc_blocks_held() == blocks && device_objects_held == objects);
-    HOLDS(count_files(".") == files);
+    HOLDS(holds_no_more(device, before));
     return struck;
 }
 
@@ -125,7 +149,9 @@ static bool rehearse(const char *device, const program *p, outcome *expected)
     stage s = set_up(device);
     gpa_status status = read_outcome(p->run(s.context, s.x), expected);
 
-    if (status != GPA_ERROR_UNSUPPORTED)
+    if (status == GPA_ERROR_UNSUPPORTED)
+        note("%s is left out: %s", p->name, gpa_error_message());
+    else
         CHECK_THAT(status == GPA_OK && is_intact(&s), "%s: %s", p->name, gpa_error_message());
     take_down(&s);
     return status == GPA_OK;
@@ -133,7 +159,7 @@ static bool rehearse(const char *device, const program *p, outcome *expected)
 
 static void try_everywhere(gpa_context *context, fault f)
 {
-    const char *device = gpa_context_device(context)->name;
+    const gpa_device_info *info = gpa_context_device(context);
     int trials = 0;
 
     if (!libc_watch()) {
@@ -142,10 +168,11 @@ static void try_everywhere(gpa_context *context, fault f)
     }
     for (const program *p = programs; p < programs + nprograms; p++) {
         outcome expected;
-        if (!rehearse(device, p, &expected))
+        if ((p->not_on && strcmp(p->not_on, info->backend) == 0) ||
+            !rehearse(info->name, p, &expected))
             continue;
         libc_watch();
-        for (int position = 1; try_fault(device, p, &expected, &f, position); position++)
+        for (int position = 1; try_fault(info->name, p, &expected, &f, position); position++)
             trials++;
     }
     note("%d calls failed in turn", trials);
@@ -154,11 +181,9 @@ static void try_everywhere(gpa_context *context, fault f)
 
 static bool compiles(gpa_context *context)
 {
-    bool is_cpu = strcmp(gpa_context_device(context)->backend, "cpu") == 0;
-
-    if (is_cpu)
+    if (is_cpu(context))
         skip("the CPU compiles and launches nothing");
-    return !is_cpu;
+    return !is_cpu(context);
 }
 
 static void each_host_allocation_may_fail(gpa_context *context)
@@ -217,6 +242,7 @@ int main(int argc, char **argv)
         TEST(a_lost_device_gives_errors_from_then_on),
     };
 
+    setenv("GPUARRAY_COMM_INTERFACE", "lo", 1);
     enter_scratch_folder();
     if (gpa_cache_set_path("cache") != GPA_OK)
         abort();

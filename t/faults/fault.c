@@ -32,3 +32,10 @@ bool fault_strikes(unsigned kind)
     int left = --calls_left;
     return left == 0 || (left < 0 && armed->lasts);
 }
+
+/* Only modules are handed a way to record an error, so this borrows one that quotes its cause. */
+gpa_status fault_record_error(const char *cause)
+{
+    (void)gpa_dtype_from_name(cause);
+    return gpa_error_status();
+}

@@ -25,6 +25,9 @@ typedef struct fault {
 /* It is in the message of an error that is not a lack of memory or of space. */
 #define INJECTED "an injected fault"
 
+/* Makes the thread's last error one whose message has `cause`, and returns its status. */
+gpa_status fault_record_error(const char *cause);
+
 /* From now on, call number `position` of the fault's kinds fails, counting from 1. */
 void fault_arm(const fault *armed, int position);
 void fault_disarm(void);

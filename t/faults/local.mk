@@ -1,8 +1,12 @@
-C_TESTS += t/faults/each_call.t
-t_faults_each_call_t_SOURCES = \
+FAULT_SOURCES = t/faults/fault.c t/faults/fault.h t/faults/libc.c
+
+C_TESTS += t/faults/each_call.t t/faults/first_use.t
+t_faults_each_call_t_SOURCES = $(FAULT_SOURCES) \
 	t/faults/backend.c \
 	t/faults/each_call.c \
-	t/faults/fault.c t/faults/fault.h \
-	t/faults/libc.c \
-	t/faults/programs.c t/faults/programs.h
+	t/faults/old_api.c \
+	t/faults/programs.c t/faults/programs.h \
+	t/faults/sharing.c
+t_faults_each_call_t_CPPFLAGS = $(AM_CPPFLAGS) $(LEGACY_CPPFLAGS)
 t_faults_each_call_t_LDADD = $(TEXT_LDADD)
+t_faults_first_use_t_SOURCES = $(FAULT_SOURCES) t/faults/first_use.c

@@ -6,17 +6,30 @@
 
 #define SIDE 4
 
+/* From a float32 matrix of that side, which it leaves alone, to a real array or NULL. It need check
+ * no call, since a chain of them keeps its first error. */
+typedef gpa_array *program_function(gpa_context *context, gpa_array *x);
+
 typedef struct program {
     const char *name;
-    /* From a float32 matrix of that side, which it leaves alone, to a real array or NULL. It checks
-     * no call, since a chain of them keeps its first error. */
-    gpa_array *(*run)(gpa_context *context, gpa_array *x);
+    program_function *run;
+    const char *not_on; /* A back end that cannot run it, or NULL. */
 } program;
 
 extern const program programs[];
 extern const int nprograms;
 
-/* Releases all that programs have made, with their results. */
+/* Keeps a handle until release_temporaries(), and returns it. A program's result is one. */
+void *T(void *handle);
 void release_temporaries(void);
+
+#define TEMPORARY(...) T(GPA_EXPR(__VA_ARGS__))
+#define JOINED(...) T(gpa_concat(GPA_ARRAYS(__VA_ARGS__), GPA_FLAT))
+
+/* In sharing.c. */
+program_function copying, lending, communicating;
+
+/* In old_api.c. */
+program_function old_arrays, old_kernels;
 
 #endif

@@ -13,6 +13,10 @@ refuses() {
     check "$1" says 1 "${@:3}" -- with "$2" use_device cuda
 }
 
+first_use_passes() {
+    GPUARRAY_TEST_DEVICES=cuda "$top_builddir/t/faults/first_use.t" | grep '^ok 1'
+}
+
 check "a GPU is named as nvidia-smi names it" \
     says 0 "cuda1: Stand-in B, 0000:3c:00.0, GPU-01122334-4556-6778-899a-abbccddeef00" -- \
     with STANDIN_CUDA_GPUS=2 use_device cuda:1
@@ -29,6 +33,8 @@ check "info gives the reason and the fix for a driver that does not start" \
 check "auto says why it passes over a GPU" \
     says 0 "using the CPU; cuda0 does not open" "exclusive mode" "Default device: cpu" -- \
     with STANDIN_CUDA_MODE=3 gpuarray_with cuda -- info
+check "a lack of host memory does not hide a GPU from auto" \
+    first_use_passes
 check "selftest notices kernels that compute nothing" \
     says 1 "FAIL  cuda0      kernels      selftest: a fused sum gave a wrong result" -- \
     gpuarray_with cuda -- selftest
