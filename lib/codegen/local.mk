@@ -16,4 +16,6 @@ libgpuarray_la_SOURCES += \
 	lib/codegen/program.c lib/codegen/program.h \
 	lib/codegen/reduction.c \
 	lib/codegen/schedule.c lib/codegen/schedule.h \
+	lib/codegen/schedule_reduction.c lib/codegen/schedule_reduction.h \
+	lib/codegen/sizing.c lib/codegen/sizing.h \
 	lib/codegen/source.c

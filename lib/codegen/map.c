@@ -60,7 +60,7 @@ void gpi_emit_run_map(gpi_emitter *e)
     gpi_select_stored(e->plan, &selection, GPI_LEVEL_ELEMENT);
     gpi_line(e, "const idx run = group * %d + item;", e->form->group_size);
     gpi_line(e, "if (run >= a.row_groups * a.splits) return;");
-    if (e->form->tile)
+    if (e->form->shape == GPI_SHAPE_CROSSWISE_RUNS)
         gpi_line(e, "const idx line = run %% a.row_groups, part = run / a.row_groups;");
     else
         gpi_line(e, "const idx line = run / a.splits, part = run %% a.splits;");

@@ -7,10 +7,11 @@
 
 typedef enum gpi_kernel_shape {
     GPI_SHAPE_MAP,
-    GPI_SHAPE_TILED,  /* A map whose transposed operands pass through local memory. */
-    GPI_SHAPE_RUNS,   /* A map whose work items each loop along part of a line. */
-    GPI_SHAPE_ROWS,   /* Neighbouring work items share a row, and read along it. */
-    GPI_SHAPE_COLUMNS /* Neighbouring work items take neighbouring rows. */
+    GPI_SHAPE_TILED,          /* A map whose transposed operands pass through local memory. */
+    GPI_SHAPE_RUNS,           /* A map whose work items each loop along part of a line. */
+    GPI_SHAPE_CROSSWISE_RUNS, /* The same, with neighbouring work items on neighbouring lines. */
+    GPI_SHAPE_ROWS,           /* Neighbouring work items share a row, and read along it. */
+    GPI_SHAPE_COLUMNS         /* Neighbouring work items take neighbouring rows. */
 } gpi_kernel_shape;
 
 /* How a work item reads or writes the `width` consecutive points of one step. */
@@ -35,7 +36,7 @@ typedef struct gpi_form {
     uint8_t lanes;    /* 1 + `lanes_log2`, if the kernel has that as a constant; or 0. */
     uint8_t split;    /* A row has several groups, and a second launch merges their results. */
     uint8_t tile_dim;
-    uint8_t tile;   /* The side of a tile. With runs, 1 if neighbours take neighbouring lines. */
+    uint8_t tile;   /* The side of a tile. */
     uint8_t serial; /* It is for a CPU, which runs work items one after another. */
 } gpi_form;
 

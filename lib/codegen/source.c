@@ -70,10 +70,10 @@ gpi_text gpi_generate(const gpi_plan *plan, const gpi_schedule *schedule, gpi_di
         gpi_emit_reduction(&e);
     else if (schedule->form.shape == GPI_SHAPE_TILED)
         gpi_emit_tiled_map(&e);
-    else if (schedule->form.shape == GPI_SHAPE_RUNS)
-        gpi_emit_run_map(&e);
-    else
+    else if (schedule->form.shape == GPI_SHAPE_MAP)
         gpi_emit_map(&e);
+    else
+        gpi_emit_run_map(&e);
     gpi_close(&e);
     return e.text;
 }
