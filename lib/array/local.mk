@@ -12,5 +12,6 @@ libgpuarray_la_SOURCES += \
 	lib/array/shape.c lib/array/shape.h \
 	lib/array/slice.c lib/array/slice.h \
 	lib/array/split.c \
+	lib/array/to_device.c \
 	lib/array/transfer.c lib/array/transfer.h \
 	lib/array/view.c lib/array/view.h

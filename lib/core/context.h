@@ -2,7 +2,9 @@
 #ifndef GPI_CORE_CONTEXT_H
 #define GPI_CORE_CONTEXT_H
 
+#include "core/abi/interop.h"
 #include "core/device.h"
+#include "core/error.h"
 #include "core/handle.h"
 #include "core/list.h"
 #include "core/log.h"
@@ -70,6 +72,22 @@ static inline void gpi_unlock(gpa_context *context)
 static inline gpa_status gpi_context_check(const gpa_context *context)
 {
     return context->forked ? gpi_fail_forked(context->device->info.name) : GPA_OK;
+}
+
+static inline const gpi_interop *gpi_interop_of(const gpa_context *context)
+{
+    return context->backend->interop;
+}
+
+static inline gpi_endpoint gpi_endpoint_of(const gpa_context *context)
+{
+    return (gpi_endpoint){context->queue, context->native.context, context->native.stream};
+}
+
+/* Fails for NULL, and for a context whose driver belongs to a parent process. */
+static inline gpa_status gpi_check_usable(const char *operation, const gpa_context *context)
+{
+    return context ? gpi_context_check(context) : gpi_fail_null_handle(operation);
 }
 
 /* Fails if the device cannot hold or compute in `dtype`. */

@@ -39,6 +39,12 @@ static inline gpa_status gpi_failure(gpa_status status)
 #define gpa_error_status() gpi_failure(gpa_error_status())
 #endif
 
+/* Passes on a status, with the operation's name put before its message. */
+static inline gpa_status gpi_named(const char *operation, gpa_status status)
+{
+    return status == GPA_OK ? status : gpi_fail(status, "%s: %s", operation, gpa_error_message());
+}
+
 /* Brackets an attempt whose failure is not the caller's, so that the caller's last error survives.
  */
 typedef struct gpi_saved_error {

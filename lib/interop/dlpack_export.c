@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "interop/dlpack_types.h"
+#include "interop/event.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef GPI_INTEROP_DLPACK_TYPES_H
 #define GPI_INTEROP_DLPACK_TYPES_H
 
-#include "interop/common.h"
+#include "array/array.h"
 #include "interop/dlpack_abi.h"
 
 gpi_dl_dtype gpi_dl_dtype_of(gpa_dtype dtype);

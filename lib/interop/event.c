@@ -1,7 +1,9 @@
 /* Events, and order between streams. */
 #include "config.h"
 
-#include "interop/common.h"
+#include "interop/event.h"
+
+#include "array/array.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,9 @@
 libgpuarray_la_SOURCES += \
-	lib/interop/common.h \
 	lib/interop/dlpack_abi.h \
 	lib/interop/dlpack_export.c \
 	lib/interop/dlpack_import.c \
 	lib/interop/dlpack_types.c lib/interop/dlpack_types.h \
-	lib/interop/event.c \
+	lib/interop/event.c lib/interop/event.h \
 	lib/interop/ipc.c \
 	lib/interop/native.c \
 	lib/interop/owner.c lib/interop/owner.h \

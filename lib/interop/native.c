@@ -1,7 +1,7 @@
 /* The driver's own context behind one of ours. */
 #include "config.h"
 
-#include "interop/common.h"
+#include "array/array.h"
 
 #include <string.h>
 

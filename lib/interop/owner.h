@@ -2,7 +2,7 @@
 #ifndef GPI_INTEROP_OWNER_H
 #define GPI_INTEROP_OWNER_H
 
-#include "interop/common.h"
+#include "array/array.h"
 
 typedef struct gpi_owner {
     gpi_handle handle;

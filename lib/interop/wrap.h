@@ -2,7 +2,7 @@
 #ifndef GPI_INTEROP_WRAP_H
 #define GPI_INTEROP_WRAP_H
 
-#include "interop/common.h"
+#include "array/array.h"
 
 /* The arguments of gpa_wrap_memory(). */
 typedef struct gpi_foreign {

@@ -20,7 +20,8 @@ static int larger(int a, int b)
     return a > b ? a : b;
 }
 
-void gpi_word_repeat(gpi_word *word, char c, int count)
+/* `count` may be negative. */
+static void word_repeat(gpi_word *word, char c, int count)
 {
     for (; count > 0 && word->length < (int)sizeof word->text; count--)
         word->text[word->length++] = c;
@@ -29,7 +30,7 @@ void gpi_word_repeat(gpi_word *word, char c, int count)
 void gpi_word_puts(gpi_word *word, const char *string)
 {
     for (; *string; string++)
-        gpi_word_repeat(word, *string, 1);
+        word_repeat(word, *string, 1);
 }
 
 /* The least magnitude that is too large to write without an exponent. */
@@ -63,7 +64,7 @@ static void put_digits(gpi_word *word, const gpi_decimal *decimal, bool scientif
     for (int power = high; power >= low; power--) {
         int i = (scientific ? 0 : decimal->exponent) - power;
 
-        gpi_word_repeat(word, (char)(i >= 0 && i < decimal->count ? decimal->digits[i] : '0'), 1);
+        word_repeat(word, (char)(i >= 0 && i < decimal->count ? decimal->digits[i] : '0'), 1);
     }
 }
 
@@ -140,7 +141,7 @@ void gpi_put_float(gpi_word *word, const gpi_float_column *column, double value,
     bool scientific = column->scientific;
 
     if (!isfinite(value)) {
-        gpi_word_repeat(word, ' ', room + tail_width(column) - (int)strlen("inf"));
+        word_repeat(word, ' ', room + tail_width(column) - (int)strlen("inf"));
         gpi_word_puts(word, sign);
         gpi_word_puts(word, isnan(value) ? "nan" : "inf");
         gpi_word_puts(word, suffix);
@@ -154,7 +155,7 @@ void gpi_put_float(gpi_word *word, const gpi_float_column *column, double value,
     int whole = whole_digits(&decimal, scientific);
     int fraction = scientific ? column->fraction_width : fraction_digits(&decimal, false);
 
-    gpi_word_repeat(word, ' ', room - whole);
+    word_repeat(word, ' ', room - whole);
     gpi_word_puts(word, sign);
     put_digits(word, &decimal, scientific, whole - 1, 0);
     gpi_word_puts(word, ".");
@@ -162,7 +163,7 @@ void gpi_put_float(gpi_word *word, const gpi_float_column *column, double value,
     if (scientific)
         put_exponent(word, decimal.exponent, column->exponent_width);
     gpi_word_puts(word, suffix);
-    gpi_word_repeat(word, ' ', column->fraction_width - fraction);
+    word_repeat(word, ' ', column->fraction_width - fraction);
 }
 
 void gpi_put_lone_float(gpi_word *word, gpa_dtype dtype, double value, bool plus,

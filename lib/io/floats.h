@@ -11,9 +11,7 @@ typedef struct gpi_word {
     char text[64];
 } gpi_word;
 
-/* Append to a word; `count` may be negative. */
 void gpi_word_puts(gpi_word *word, const char *string);
-void gpi_word_repeat(gpi_word *word, char c, int count);
 
 /* The notation and widths in which all of an array's floats line up. */
 typedef struct gpi_float_column {

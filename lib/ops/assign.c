@@ -5,7 +5,6 @@
 #include "array/create.h"
 #include "array/defer.h"
 #include "array/transfer.h"
-#include "profile/activity.h"
 
 #include <inttypes.h>
 
@@ -41,22 +40,6 @@ gpa_status gpa_assign(gpa_array *target, gpa_array *value)
     return status == GPA_OK ? assign("assign", target, value) : status;
 }
 
-static gpa_status upload(gpa_array *target, const void *data, size_t bytes)
-{
-    gpa_context *context = gpi_context_of(target);
-    gpi_loan loan = {0};
-
-    gpa_status status = gpi_storage_borrow(target->storage, GPI_TO_WRITE, &loan);
-    if (status == GPA_OK)
-        status = GPI_TRANSFER(context, "upload", bytes,
-                              context->backend->upload(context->queue, loan.memory,
-                                                       gpi_byte_offset(target), data, bytes));
-    if (status == GPA_OK && target->size == target->storage->size)
-        gpi_storage_overwritten(1, &loan);
-    gpi_storage_return(&loan);
-    return status;
-}
-
 gpa_status gpa_assign_from_host(gpa_array *target, const void *data, size_t bytes)
 {
     static const char operation[] = "assign_from_host";
@@ -73,7 +56,7 @@ gpa_status gpa_assign_from_host(gpa_array *target, const void *data, size_t byte
     if (!data)
         return gpi_fail(GPA_ERROR_VALUE, "%s: the data pointer is NULL", operation);
     if (gpa_is_contiguous(target))
-        return upload(target, data, bytes);
+        return gpi_upload(target, 0, data, bytes);
 
     gpa_auto gpa_array *copy =
         gpa_from_host(gpi_context_of(target), target->dtype, target->ndim, target->shape, data);

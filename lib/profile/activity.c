@@ -2,7 +2,7 @@
 
 #include "profile/activity.h"
 
-#include "interop/common.h"
+#include "core/context.h"
 #include "profile/environment.h"
 #include "profile/timeline.h"
 

@@ -3,8 +3,8 @@
 
 #include "profile/timeline.h"
 
+#include "core/context.h"
 #include "core/error.h"
-#include "interop/common.h"
 
 #include <math.h>
 #include <stdlib.h>

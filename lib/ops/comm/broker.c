@@ -1,7 +1,7 @@
 /* Ids, and the thread that introduces the ranks which come with one. */
 #include "config.h"
 
-#include "interop/common.h"
+#include "core/error.h"
 #include "ops/comm/rendezvous.h"
 #include "ops/comm/sockets.h"
 #include "ops/comm/thread.h"

@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include "array/shape.h"
-#include "interop/common.h"
 #include "ops/comm/move.h"
 
 #include <string.h>

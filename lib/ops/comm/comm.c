@@ -113,10 +113,8 @@ gpa_status gpi_comm_begin(const char *operation, gpa_comm *comm)
 
 gpa_status gpi_comm_end(const char *operation, gpa_comm *comm, gpa_status status)
 {
-    if (status != GPA_OK) {
-        gpi_fail(status, "%s: %s", operation, gpa_error_message());
+    if (gpi_named(operation, status) != GPA_OK)
         gpi_comm_break(comm, gpa_error_message());
-    }
     pthread_mutex_unlock(&comm->turn);
     return status;
 }

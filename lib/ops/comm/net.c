@@ -19,11 +19,15 @@ static socklen_t size_of(const gpi_address *address)
     return address->any.sa_family == AF_INET ? sizeof address->v4 : sizeof address->v6;
 }
 
-gpi_address_text gpi_format_address(const gpi_address *address)
+typedef struct address_text {
+    char text[INET6_ADDRSTRLEN + 16];
+} address_text;
+
+static address_text format_address(const gpi_address *address)
 {
     bool v4 = address->any.sa_family == AF_INET;
     char host[INET6_ADDRSTRLEN] = "";
-    gpi_address_text result;
+    address_text result;
 
     inet_ntop(address->any.sa_family,
               v4 ? (const void *)&address->v4.sin_addr : (const void *)&address->v6.sin6_addr, host,
@@ -36,7 +40,7 @@ gpi_address_text gpi_format_address(const gpi_address *address)
 static int give_up(int fd, gpa_status status, const char *action, const gpi_address *address,
                    int error)
 {
-    gpi_fail(status, "cannot %s %s: %s", action, gpi_format_address(address).text, strerror(error));
+    gpi_fail(status, "cannot %s %s: %s", action, format_address(address).text, strerror(error));
     if (fd >= 0)
         close(fd);
     return -1;

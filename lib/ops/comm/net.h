@@ -13,12 +13,6 @@ typedef union gpi_address {
     struct sockaddr_in6 v6;
 } gpi_address;
 
-typedef struct gpi_address_text {
-    char text[INET6_ADDRSTRLEN + 16];
-} gpi_address_text;
-
-gpi_address_text gpi_format_address(const gpi_address *address);
-
 /* An address at which other machines are likely to reach this one. */
 gpa_status gpi_net_own_address(gpi_address *address);
 

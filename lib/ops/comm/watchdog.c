@@ -5,7 +5,6 @@
 
 #include "ops/comm/watchdog.h"
 
-#include "interop/common.h"
 #include "ops/comm/thread.h"
 #include "ops/comm/waiting.h"
 

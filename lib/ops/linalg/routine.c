@@ -88,9 +88,7 @@ static gpa_status attempt(const gpi_site *site, gpi_factoring job, int count,
                  ? gpi_vendor_leave(site->context, site->solver->run(vendor->handle, &job, needed))
                  : gpa_error_status();
     gpi_return(count, loans);
-    return vendor && status != GPA_OK
-               ? gpi_fail(status, "%s: %s", site->operation, gpa_error_message())
-               : status;
+    return vendor ? gpi_named(site->operation, status) : status;
 }
 
 gpa_array *gpi_run_routine(const gpi_site *site, gpi_routine routine, int64_t k, int count,

@@ -14,8 +14,6 @@ typedef struct gpi_rows {
     sort_arguments a;
 } gpi_rows;
 
-gpi_rows gpi_rows_of(gpa_array *x, bool descending, bool positions);
-
 /* What kernels/order.h takes for the elements of `dtype`, or for their parts. */
 uint64_t gpi_infinity_bits(gpa_dtype dtype);
 uint64_t gpi_flipped_bits(gpa_dtype dtype, bool descending);

@@ -42,7 +42,7 @@ static gpa_array *sort_on_host(const gpi_rows *rows)
     return status == GPA_OK ? gpa_retain(result) : NULL;
 }
 
-gpi_rows gpi_rows_of(gpa_array *x, bool descending, bool positions)
+static gpi_rows rows_of(gpa_array *x, bool descending, bool positions)
 {
     int64_t length = x->shape[x->ndim - 1];
     sort_arguments a = {
@@ -62,7 +62,7 @@ static gpa_array *sort_real_rows(gpa_array *x, bool descending, bool positions)
 
     if (!dense)
         return NULL;
-    gpi_rows rows = gpi_rows_of(dense, descending, positions);
+    gpi_rows rows = rows_of(dense, descending, positions);
     if (gpi_on_host(gpi_context_of(dense)))
         return sort_on_host(&rows);
     gpa_array *result = gpi_sort_by_module(&rows, &declined);
