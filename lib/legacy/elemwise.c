@@ -19,6 +19,21 @@ typedef struct parameters {
     char names[GPA_MAX_PARAMETERS][32];
 } parameters;
 
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* In 0.7, blanks before a name did no harm. */
+static bool is_identifier(const char *name)
+{
+    const char *start = name + strspn(name, " \t"), *end = start;
+
+    while (is_in_name(*end))
+        end++;
+    return !*end && end > start && !isdigit((unsigned char)*start);
+}
+
 static int describe(gpucontext *ctx, const gpuelemwise_arg *arg, int flags, gpi_ga_variable *v)
 {
     const gpuarray_type *type = gpuarray_get_type(arg->typecode);
@@ -26,6 +41,9 @@ static int describe(gpucontext *ctx, const gpuelemwise_arg *arg, int flags, gpi_
 
     if (!arg->name)
         return gpi_ga_fail_null(ctx, operation, "an argument's name");
+    if (!is_identifier(arg->name))
+        return gpi_ga_fail(ctx, GA_VALUE_ERROR, "%s: the name \"%.100s\" is not a C identifier",
+                           operation, arg->name);
     if (!type->cluda_name || type->size == 0)
         return gpi_ga_fail(ctx, GA_VALUE_ERROR, "%s: %s cannot have the type code %d", operation,
                            arg->name, arg->typecode);
@@ -81,11 +99,6 @@ static void write_store(FILE *file, unsigned number, const char *name, const gpi
     fprintf(file, "ga_%u%s = %s;\n", number, v->in_pieces ? ".whole" : "_0", name);
     for (int piece = 0; v->in_pieces && piece < v->npieces; piece++)
         fprintf(file, "ga_%u_%d = ga_%u.pieces[%d];\n", number, piece, number, piece);
-}
-
-static bool is_in_name(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
 }
 
 static bool mentions(const char *code, char name)

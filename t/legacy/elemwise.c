@@ -154,6 +154,19 @@ OLD_TEST(a_statement_that_does_not_compile_is_shown)
                gpucontext_error(ctx, 0));
 }
 
+OLD_TEST(a_name_must_be_an_identifier)
+{
+    static const char *const names[] = {"", "1x", "x = 1; int y", "x[2]", "x\n#error"};
+
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        gpuelemwise_arg variable = {names[i], GA_INT, GE_WRITE};
+        CHECK(!GpuElemwise_new(ctx, "", "", 1, &variable, 0, 0));
+        CHECK(strstr(gpucontext_error(ctx, 0), "is not a C identifier"));
+    }
+    if (!is_on(ctx, "cpu"))
+        GpuElemwise_free(BUILD(NULL, "x = 1", 0, {" x", GA_INT, GE_WRITE}));
+}
+
 typedef struct job {
     GpuElemwise *add;
     GpuArray *input, *total;
@@ -199,6 +212,7 @@ int main(int argc, char **argv)
         TEST(halves_are_floats_only_when_asked_and_any_number_is_true),
         TEST(a_registered_type_is_a_variable_like_any_other),
         TEST(a_statement_that_does_not_compile_is_shown),
+        TEST(a_name_must_be_an_identifier),
         TEST(threads_share_a_kernel_and_an_input),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
