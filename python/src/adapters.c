@@ -1,6 +1,14 @@
 /* What a row of the table cannot say in one expression. These run without the GIL. */
 #include "call.h"
 
+void *gpy_make_room(gpy_slot *slot, int64_t count, size_t size)
+{
+    slot->count = count > 0 && count <= INT_MAX ? (int)count : 0;
+    slot->items = count <= INT_MAX ? calloc((size_t)slot->count + 1, size) : NULL;
+    slot->starved = !slot->items;
+    return slot->items;
+}
+
 const gpa_parameter *gpy_parameters(const gpy_slot *lists, gpa_parameter *room)
 {
     int count = lists[0].count;
@@ -29,9 +37,9 @@ gpa_status gpy_rng_save(const gpa_rng *rng, gpy_slot *result)
 
     if (size == 0)
         return gpa_error_status();
-    /* Without memory the result is empty, which is no generator's state. */
-    if ((result->items = malloc(size)))
-        result->count = (int)gpa_rng_save(rng, result->items, size);
+    if (!gpy_make_room(result, (int64_t)size, 1))
+        return GPA_ERROR_MEMORY;
+    gpa_rng_save(rng, result->items, size);
     return GPA_OK;
 }
 

@@ -91,9 +91,12 @@ static PyObject *run(const function *f, gpy_slot *in, PyObject *parent)
     GPY_UNLOCKED(status = f->row->call(in, out));
     if (status == GPA_OK)
         return wrap_results(f, out, parent);
-    for (int i = 0; i < f->nresults; i++)
+    bool starved = false;
+    for (int i = 0; i < f->nresults; i++) {
+        starved |= out[i].starved;
         free(out[i].items);
-    return gpy_raise();
+    }
+    return starved ? PyErr_NoMemory() : gpy_raise();
 }
 
 static PyObject *call(PyObject *capsule, PyObject *const *objects, Py_ssize_t count)

@@ -18,6 +18,7 @@ typedef struct gpy_slot {
     };
     /* For a list. `items` is from malloc(). */
     int count;
+    bool starved; /* There was no memory for a result's items. */
     void *items;
 } gpy_slot;
 
@@ -50,6 +51,10 @@ extern const gpy_argument_kind gpy_argument_kinds[];
 extern const gpy_result_kind gpy_result_kinds[];
 
 /* adapters.c */
+
+/* Zeroed items for a result. The library refuses the NULL that a failure gives, and the call then
+ * raises MemoryError. */
+void *gpy_make_room(gpy_slot *slot, int64_t count, size_t size);
 
 /* Fills `room`, which holds GPA_MAX_PARAMETERS, from three slots: names, dtypes and kinds. It gives
  * NULL, which the library refuses, if they do not fit. */

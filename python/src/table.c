@@ -19,15 +19,8 @@
 
 /* Where result i goes. */
 #define OUT(i) (&out[i].array)
-#define OUT_LIST(i, count) make_room(&out[i], count, sizeof(gpa_array *))
-#define OUT_BYTES(i, count) make_room(&out[i], count, 1)
-
-/* The library refuses the NULL that a failure gives. */
-static void *make_room(gpy_slot *slot, int64_t count, size_t size)
-{
-    slot->count = count > 0 && count <= INT_MAX ? (int)count : 0;
-    return slot->items = count <= INT_MAX ? calloc((size_t)slot->count + 1, size) : NULL;
-}
+#define OUT_LIST(i, count) gpy_make_room(&out[i], count, sizeof(gpa_array *))
+#define OUT_BYTES(i, count) gpy_make_room(&out[i], count, 1)
 
 static gpa_status keep_handle(gpy_slot *out, void *handle)
 {
