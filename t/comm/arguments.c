@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -107,6 +108,22 @@ static void an_id_serves_one_group(gpa_context *context)
     CHECK_FAILS(gpa_comm_from_id(context, &id, 1, 0, 0), GPA_ERROR_PEER, "an id serves one group");
 }
 
+static void a_forked_child_does_not_keep_a_used_id_open(gpa_context *context)
+{
+    gpa_comm_id id;
+
+    CHECK_OK(gpa_comm_id_new(&id));
+    pid_t child = fork();
+    if (child == 0)
+        _exit(pause());
+    if (!CHECK(child > 0))
+        return;
+    CHECK_INT(gpa_comm_size(keep(gpa_comm_from_id(context, &id, 1, 0, 0))), 1);
+    CHECK_FAILS(gpa_comm_from_id(context, &id, 1, 0, 10), GPA_ERROR_PEER, "an id serves one group");
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+}
+
 static void a_rank_that_never_joins_ends_the_wait(gpa_context *context)
 {
     gpa_comm_id id;
@@ -180,6 +197,7 @@ int main(int argc, char **argv)
         TEST(a_timeout_is_a_positive_time),
         TEST(an_aborted_communicator_stays_broken),
         TEST(an_id_serves_one_group),
+        TEST(a_forked_child_does_not_keep_a_used_id_open),
         TEST(a_rank_that_never_joins_ends_the_wait),
         TEST(ranks_that_do_not_fit_together_are_all_told),
         TEST(an_interface_that_is_not_there_is_named),

@@ -22,17 +22,35 @@ static _Noreturn void await_children(void)
     exit(first);
 }
 
+static _Noreturn void bail_out(const char *reason)
+{
+    printf("Bail out! %s\n", reason);
+    exit(1);
+}
+
+/* An id starts a thread, which a sanitizer's locks do not survive in a child. So the ids are made
+ * after the fork, and sent down a pipe: one copy for each rank, in pieces too small to be split. */
 static void fork_ranks(void)
 {
-    for (int i = 0; i < MAX_GROUPS; i++) {
-        if (gpa_comm_id_new(&ids[i]) != GPA_OK) {
-            printf("Bail out! %s\n", gpa_error_message());
-            exit(1);
-        }
+    int ends[2];
+
+    if (pipe(ends) != 0)
+        bail_out("no pipe");
+    for (rank = 0; rank < size; rank++) {
+        if (fork() != 0)
+            continue;
+        close(ends[1]);
+        if (read(ends[0], ids, sizeof ids) != sizeof ids)
+            bail_out("no ids");
+        close(ends[0]);
+        return;
     }
-    for (rank = 0; rank < size; rank++)
-        if (fork() == 0)
-            return;
+    for (int i = 0; i < MAX_GROUPS; i++)
+        if (gpa_comm_id_new(&ids[i]) != GPA_OK)
+            bail_out(gpa_error_message());
+    for (int i = 0; i < size; i++)
+        if (write(ends[1], ids, sizeof ids) != sizeof ids)
+            bail_out("the ids were not sent");
     await_children();
 }
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#pragma GCC diagnostic ignored "-Wmisleading-indentation"
 
 /* NOLINTBEGIN(readability-duplicate-include) */
 #include "t/docs/samples/arrays-1.inc"

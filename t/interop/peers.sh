@@ -2,7 +2,7 @@
 # DLPack tensors and .npz archives, exchanged with whichever of NumPy, PyTorch and CuPy are there.
 library=${top_builddir:?}/.libs/libgpuarray.so
 
-if [[ ! -e $library ]] || readelf -d "$library" | grep -q 'NEEDED.*san\.so'; then
+if [[ ! -e $library ]] || nm -D "$library" | grep -q '__.san_init'; then
     echo "1..0 # SKIP Python needs a shared library that has no sanitizer"
 elif ! python3 -c 'import numpy, sys; sys.exit(numpy.lib.NumpyVersion(numpy.__version__) < "2.1.0")' \
     2>/dev/null; then

@@ -22,7 +22,7 @@ int main(int argc, char **argv)
 END
 
 if [[ ! -e $libs/libgpuarray.so || ! -e $libs/gpuarray/opencl.so ]] ||
-    readelf -d "$libs/libgpuarray.so" | grep -q 'NEEDED.*san\.so'; then
+    nm -D "$libs/libgpuarray.so" | grep -q '__.san_init'; then
     echo "1..0 # SKIP it takes a shared library with OpenCL and no sanitizer"
     exit
 fi

@@ -8,4 +8,8 @@ if [[ ! ${PYTHON-} ]]; then
 fi
 export PYTHONPATH=${top_builddir:?}/python${PYTHONPATH:+:$PYTHONPATH} PYTHONDONTWRITEBYTECODE=1
 export HYPOTHESIS_STORAGE_DIRECTORY=$top_builddir/t/cache/hypothesis
+# The interpreter has no sanitizer of its own, and does not free everything at exit.
+if [[ ${PYTHON_PRELOAD-} ]]; then
+    export LD_PRELOAD=$PYTHON_PRELOAD PYTHONMALLOC=malloc ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0
+fi
 exec "$PYTHON" "${top_srcdir:?}/t/python/run_as_tap.py" "$@"

@@ -9,34 +9,50 @@ SANITIZE_asan = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recove
 	-fsanitize-coverage-ignorelist=$(abs_top_srcdir)/t/sanitize/uncounted.txt
 SANITIZE_tsan = -fsanitize=thread
 
+# VkFFT is compiled into its module, but is not ours to mend.
+FEATURES_asan = --without-cub --without-vkfft $(if $(PYTHON),--with-python='$(PYTHON)',--without-python)
+FEATURES_tsan = --without-cuda --without-cudnn --without-nccl --without-clblast --without-vkfft \
+	--without-mpi --without-python
+
 sanitize/%/Makefile:
 	$(MKDIR_P) $(@D)
 	cd $(@D) && '$(abs_top_srcdir)/configure' --quiet CC='$(SANITIZER_CC)' CXX=no \
-		CFLAGS='$(SANITIZER_CFLAGS) $(SANITIZE_$*)' \
-		--without-cuda --without-cudnn --without-nccl --without-clblast --without-vkfft \
-		--without-mpi --without-python --without-doxygen
+		CFLAGS='$(SANITIZER_CFLAGS) $(SANITIZE_$*)' --without-doxygen $(FEATURES_$*)
 
-# ThreadSanitizer cannot see how the threads of OpenBLAS wait for each other.
+# ThreadSanitizer cannot see how the threads of OpenBLAS wait for each other. Python replaces the
+# stack for signals. PoCL has the same kernels to compile as in this build.
 SANITIZER_ENVIRONMENT = OPENBLAS_NUM_THREADS=1 \
-	GPUARRAY_TEST_DEVICES="$${GPUARRAY_TEST_DEVICES:-cpu}" \
-	ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1 \
+	POCL_CACHE_DIR='$(abs_top_builddir)/t/cache/pocl/kcache' \
+	ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1:use_sigaltstack=0 \
+	LSAN_OPTIONS='suppressions=$(abs_top_srcdir)/t/sanitize/leaks.txt:print_suppressions=0' \
 	UBSAN_OPTIONS=print_stacktrace=1 \
 	TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0
+ON_CPU = GPUARRAY_TEST_DEVICES="$${GPUARRAY_TEST_DEVICES:-cpu}"
+
+# The runtime can intercept C++'s exceptions only if their library is there from the start.
+ASAN_ENVIRONMENT = $(SANITIZER_ENVIRONMENT) \
+	PYTHON_PRELOAD="$$(clang -print-file-name=libclang_rt.asan-$(host_cpu).so) libstdc++.so.6"
 
 # The sub-build expands these lists, since it has other features than this one. A sanitizer needs
-# more memory than limits.t allows.
-ASAN_TESTS = $$(filter-out t/text/limits.t,$$(C_TESTS))
+# more memory than limits.t allows, and has nothing to find in the tests of the build.
+ASAN_LEFT_OUT = t/text/limits.t t/abi/%.sh t/docs/%.sh t/install/% t/modules/configure.sh
+ASAN_ALL_TESTS = $$(filter-out $(ASAN_LEFT_OUT),$$(C_TESTS) $$(SHELL_TESTS) $$(PYTHON_TESTS))
+ASAN_TESTS = $$(filter-out $(ASAN_LEFT_OUT),$$(C_TESTS) $$(PYTHON_TESTS)) \
+	t/comm/failures.sh t/comm/on_standin.sh t/interop/standin.sh t/legacy/standin.sh \
+	t/modules/loader.sh t/modules/opencl.sh t/text/tool.sh
 TSAN_TESTS = t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/engine/errors.t \
 	t/engine/soak.t t/engine/threads.t t/fft/plans.t t/index/faults.t t/interop/npz.t \
 	t/profile/profile.t
 
-PHONY_TARGETS += check-asan check-tsan
+PHONY_TARGETS += check-asan check-asan-full check-tsan
 check-asan: sanitize/asan/Makefile
-	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
-		TESTS='$(ASAN_TESTS)' check_PROGRAMS='$(ASAN_TESTS)'
+	$(ON_CPU) $(ASAN_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check TESTS='$(ASAN_TESTS)'
+
+check-asan-full: sanitize/asan/Makefile
+	$(ASAN_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check TESTS='$(ASAN_ALL_TESTS)'
 
 check-tsan: sanitize/tsan/Makefile
-	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
+	$(ON_CPU) $(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
 		TESTS='$(TSAN_TESTS)' check_PROGRAMS='$(TSAN_TESTS)'
 
 # Each parser for FUZZ_SECONDS; or for a fixed number of inputs from a fixed seed.
@@ -47,7 +63,7 @@ FUZZ_SHORT = -seed=1 -runs=20000
 PHONY_TARGETS += fuzz check-fuzz
 fuzz check-fuzz: sanitize/asan/Makefile
 	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) all
-	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
+	$(ON_CPU) $(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
 		FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
 # NVIDIA's tools, on this build. Many tests make the driver return errors on purpose.
@@ -76,4 +92,4 @@ coverage: sanitize/coverage/Makefile
 distclean-local:
 	rm -rf sanitize
 
-EXTRA_DIST += t/sanitize/uncounted.txt
+EXTRA_DIST += t/sanitize/leaks.txt t/sanitize/uncounted.txt
