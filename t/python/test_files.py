@@ -63,10 +63,7 @@ def test_archives_go_both_ways(name, to_path, tmp_path):
     expected = {"é": TABLE.T, "arr_0": TABLE, "arr_1": np.array(2)}
     for writer, reader in [(gp, np), (np, gp)]:
         file = tmp_path / "a" if to_path else io.BytesIO()
-        try:
-            getattr(writer, name)(file, writer.asarray(TABLE), 2, é=writer.asarray(TABLE).T)
-        except gp.UnsupportedError as error:
-            pytest.skip(str(error))
+        getattr(writer, name)(file, writer.asarray(TABLE), 2, é=writer.asarray(TABLE).T)
         source = tmp_path / "a.npz" if to_path else io.BytesIO(file.getvalue())
         with reader.load(source) as archive:
             assert archive.files == list(expected)

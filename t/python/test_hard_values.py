@@ -108,10 +108,7 @@ def test_a_product_does_not_read_its_stale_output():
 def test_an_inverse_real_transform_leaves_its_input_alone():
     host = np.fft.rfft2(np.arange(48.0).reshape(6, 8))
     spectrum = gp.array(host)
-    try:
-        gp.evaluate(gp.fft.irfft2(spectrum))
-    except gp.UnsupportedError as error:
-        pytest.skip(str(error))
+    gp.evaluate(gp.fft.irfft2(spectrum))
     assert_same(spectrum, host)
 
 
