@@ -49,3 +49,8 @@ fails_with() {
 done_testing() {
     echo "1..$tap_count"
 }
+
+# with_mpi COMMAND...: Open MPI leaks, from code that is unloaded before LeakSanitizer can name it.
+with_mpi() {
+    LSAN_OPTIONS=detect_leaks=0 "$@"
+}

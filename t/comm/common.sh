@@ -15,7 +15,7 @@ PATIENCE=300
 
 # by_mpirun COUNT COMMAND...
 by_mpirun() {
-    timeout "$PATIENCE" mpirun --oversubscribe --bind-to none -n "$@"
+    with_mpi timeout "$PATIENCE" mpirun --oversubscribe --bind-to none -n "$@"
 }
 
 # by_id COUNT COMMAND...: for a program that calls become_ranks().

@@ -30,7 +30,8 @@ check_with by_mpirun "a program's own MPI and communicators are used, and left t
     "MPI was initialized for its main thread alone" "MPI has been finalized" -- by_mpirun 4 "$own"
 check_with by_mpirun "another MPI's launcher is noticed" \
     says 1 "2 processes were launched, but MPI finds this one alone" -- \
-    with PMI_SIZE=2 PMI_RANK=0 OMPI_MCA_ess_singleton_isolated=1 "$top_builddir/t/comm/mishaps" cpu none
+    with PMI_SIZE=2 PMI_RANK=0 OMPI_MCA_ess_singleton_isolated=1 \
+    with_mpi "$top_builddir/t/comm/mishaps" cpu none
 check "a launched process without the module names its package" \
     says 1 "libgpuarray3-mpi" -- \
     with PMIX_RANK=0 GPUARRAY_MODULE_PATH="$scratch" "$top_builddir/t/comm/mishaps" cpu none

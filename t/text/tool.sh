@@ -108,7 +108,7 @@ else
     skip 'info --json parses' 'no python3'
 fi
 
-check 'selftest passes on the CPU' prints ' 0 failed' "$gpuarray" selftest
+check 'selftest passes on the CPU' prints ' 0 failed' with_mpi "$gpuarray" selftest
 check 'selftest skips absent modules, and names their packages' absent_modules_name_their_packages
 check 'selftest fails on a broken module' fails_with 'FAIL  -          host-blas' with_modules modules selftest
 check 'selftest fails if the named device does not open' fails_with 'cannot open cuda' \

@@ -6,6 +6,7 @@
 #pragma GCC visibility pop
 
 struct ncclComm {
+    ncclComm_t earlier; /* Among those that were aborted. */
     CUcontext context;
     bool busy; /* A call has not taken effect, until its state has been asked for. */
     bool stalled, finalized;
@@ -85,9 +86,12 @@ ncclResult_t ncclCommDestroy(ncclComm_t communicator)
     return ncclSuccess;
 }
 
-/* It is not freed, since the stream may still look at it. */
+/* It is kept for good, since the stream may still look at it. */
 ncclResult_t ncclCommAbort(ncclComm_t communicator)
 {
+    static _Atomic ncclComm_t kept;
+
+    communicator->earlier = atomic_exchange(&kept, communicator);
     communicator->aborted = true;
     return ncclSuccess;
 }
