@@ -12,6 +12,11 @@
 /* From this many bytes, the C library's wider vectors repay the call. */
 #define LONG_RUN 256
 
+/* From 2 KiB, glibc copies with a string instruction. On an AMD EPYC that is six times as slow if
+ * the target is just ahead of the source within a page, as in `y[:, 1:] = x[:, :-1]`. */
+#define PAGE 4096
+#define PIECE 1536
+
 /* Shorter runs than this, or ones that use one element of each cache line, are copied crosswise. */
 #define SHORT_RUN 8
 
@@ -33,12 +38,24 @@ FN block crosswise(block b)
         b.length, b.lines, b.to, b.from, {b.out.pitch, b.out.stride}, {b.in.pitch, b.in.stride}};
 }
 
+static void copy_run(char *to, const char *from, size_t bytes)
+{
+    uintptr_t ahead = (uintptr_t)to - (uintptr_t)from;
+
+    if (ahead >= bytes && ahead % PAGE > 0 && ahead % PAGE < GPI_CACHE_LINE) {
+        for (size_t piece; bytes > 0; bytes -= piece, to += piece, from += piece)
+            memmove(to, from, piece = bytes < PIECE ? bytes : PIECE);
+        return;
+    }
+    memmove(to, from, bytes);
+}
+
 /* In these two, a line holds at least one chunk, and its last may overlap the one before. */
 FN void copy_lines(block b, int64_t bytes)
 {
     for (int64_t i = 0; i < b.lines; i++, b.to += b.out.pitch, b.from += b.in.pitch) {
         if (bytes >= LONG_RUN || b.lines == 1) {
-            memmove(b.to, b.from, (size_t)bytes);
+            copy_run(b.to, b.from, (size_t)bytes);
             continue;
         }
         for (int64_t at = 0; at < bytes - CHUNK; at += CHUNK)
