@@ -2,11 +2,15 @@
 
 #include "fuse/direct.h"
 
+#include "core/arith.h"
 #include "cpu/cpu.h"
 #include "profile/activity.h"
 
-/* Each constant is spread over up to this many elements, which takes 12 KiB of the stack in all. */
-#define MOST_ELEMENTS 256
+/* Up to here, planning would take longer than a simple loop, and a second thread would not help. */
+#define MOST_ELEMENTS 4096
+
+/* Each constant is spread over this many, which takes 12 KiB of the stack in all. */
+#define RUN 256
 
 /* Whether the loop can read the operand as it is. */
 static bool is_ready(const gpi_value *value, int index)
@@ -34,11 +38,36 @@ static bool is_one_loop(const gpi_value *value)
     return true;
 }
 
+static void run_loop(const gpi_value *value, char *result)
+{
+    gpi_constant spread[GPI_MAX_ARITY][RUN];
+    const void *operands[GPI_MAX_ARITY] = {0};
+    int64_t run = value->size;
+
+    for (int i = 0; i < value->count; i++) {
+        const gpi_operand *operand = &value->operands[i];
+        int64_t size = gpi_itemsize(operand->dtype);
+        if (operand->value)
+            continue;
+        run = gpi_min(run, RUN);
+        gpi_cpu_copy((int)size, 1, &run, spread[i], &size, &operand->constant,
+                     (const int64_t[]){0});
+        operands[i] = spread[i];
+    }
+    for (int64_t done = 0; done < value->size; done += run) {
+        for (int i = 0; i < value->count; i++) {
+            const gpi_operand *operand = &value->operands[i];
+            if (operand->value)
+                operands[i] = (const char *)operand->value->buffer->memory +
+                              (operand->offset + done) * gpi_itemsize(operand->dtype);
+        }
+        gpi_cpu_apply((gpi_opcode)value->code, value->input, gpi_min(run, value->size - done),
+                      result + done * gpi_itemsize(value->dtype), operands);
+    }
+}
+
 bool gpi_run_directly(gpa_context *context, gpi_value *value, gpa_status *status)
 {
-    gpi_constant spread[GPI_MAX_ARITY][MOST_ELEMENTS];
-    const void *operands[GPI_MAX_ARITY] = {0};
-
     /* Only a plan can describe itself for the log or a profile. */
     if (!is_one_loop(value) || gpi_log_enabled(GPA_LOG_DEBUG) || gpi_watched())
         return false;
@@ -47,19 +76,7 @@ bool gpi_run_directly(gpa_context *context, gpi_value *value, gpa_status *status
     if (!result)
         return true;
 
-    for (int i = 0; i < value->count; i++) {
-        const gpi_operand *operand = &value->operands[i];
-        int64_t size = gpi_itemsize(operand->dtype);
-        if (operand->value) {
-            operands[i] = (const char *)operand->value->buffer->memory + operand->offset * size;
-            continue;
-        }
-        gpi_cpu_copy((int)size, 1, &value->size, spread[i], &size, &operand->constant,
-                     (const int64_t[]){0});
-        operands[i] = spread[i];
-    }
-    gpi_cpu_apply((gpi_opcode)value->code, value->input, value->size, (void *)result->memory,
-                  operands);
+    run_loop(value, (char *)result->memory);
     context->launched++;
     gpi_value_settle(context, value, result);
     return true;

@@ -233,6 +233,38 @@ static void operands_of_any_layout_and_line_length_meet(gpa_context *context)
     }
 }
 
+/* Lengths on both sides of those at which the CPU plans a lone operation, and cuts it into runs. */
+static void a_lone_operation_of_any_length_meets_its_scalar(gpa_context *context)
+{
+    static const int64_t lengths[] = {255, 256, 257, 1000, 4096, 4097};
+    model seven = model_weak(GPA_INT64, 7);
+
+    for (int i = 0; i < COUNT_OF(lengths); i++) {
+        model values = small_numbers(&(dice){1}, GPA_INT32, 999, GPA_SHAPE(lengths[i] + 1));
+        gpa_array *x = keep(upload(context, values));
+        model tail = model_slice(values, GPA_INDEX(GPA_RANGE(1, GPA_NONE)));
+        CHECK_MODEL(EXPR("7 - x[1:]", x), model_apply(OP_subtract, (model[]){seven, tail}),
+                    "7 - x[1:]");
+    }
+    models_free();
+}
+
+/* The CPU copies in pieces where the target is just ahead of the source within a page. These shifts
+ * come to that wherever the two arrays lie. */
+static void a_copy_is_whole_at_any_shift(gpa_context *context)
+{
+    model values = small_numbers(&(dice){1}, GPA_INT32, 999, GPA_SHAPE(2000));
+    gpa_array *x = keep(upload(context, values));
+    gpa_array *y = stored(keep(gpa_zeros(context, GPA_INT32, GPA_SHAPE(3100))));
+
+    for (int shift = 1; shift < 1024; shift += 16) {
+        gpa_array *place = EXPR("y[shift:shift + 2000]", y, shift);
+        CHECK_OK(gpa_assign(place, x));
+        CHECK_MODEL(place, values, "a shift of %d", shift);
+    }
+    models_free();
+}
+
 int main(int argc, char **argv)
 {
     static const test tests[] = {
@@ -253,6 +285,8 @@ int main(int argc, char **argv)
         TEST(empty_arrays_broadcast_but_have_no_maximum),
         TEST(complex_infinities_behave_as_in_numpy),
         TEST(operands_of_any_layout_and_line_length_meet),
+        TEST(a_lone_operation_of_any_length_meets_its_scalar),
+        TEST(a_copy_is_whole_at_any_shift),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }
