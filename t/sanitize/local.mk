@@ -66,7 +66,8 @@ fuzz check-fuzz: sanitize/asan/Makefile
 	$(ON_CPU) $(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
 		FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
-# NVIDIA's tools, on this build. Many tests make the driver return errors on purpose.
+# NVIDIA's tools, on this build. Many tests make the driver return errors on purpose, some never
+# open it, and each is the child of libtool's script.
 GPU_TOOLS = memcheck racecheck initcheck
 GPU_TESTS = $(C_TESTS)
 
@@ -75,7 +76,8 @@ check-compute-sanitizer:
 	for tool in $(GPU_TOOLS); do \
 		GPUARRAY_TEST_DEVICES=cuda $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(GPU_TESTS)' \
 			TEST_SUITE_LOG=$$tool.log T_LOG_COMPILER="compute-sanitizer --tool $$tool \
-				--error-exitcode 1 --report-api-errors no" || exit; \
+				--error-exitcode 1 --report-api-errors no --target-processes all \
+				--require-cuda-init no" || exit; \
 	done
 
 sanitize/coverage/Makefile:
