@@ -32,13 +32,6 @@ bool runs_on(gpa_context *context, const char *backend)
     return strcmp(gpa_context_device(context)->backend, backend) == 0;
 }
 
-bool needs_streams(gpa_context *context)
-{
-    if (!gpa_context_stream(context))
-        skip("the device has no streams");
-    return gpa_context_stream(context) != NULL;
-}
-
 gpa_context *sibling_of(gpa_context *context)
 {
     return keep(gpa_context_new(gpa_context_device(context)->name, NULL));

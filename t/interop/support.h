@@ -7,9 +7,6 @@
 
 bool runs_on(gpa_context *context, const char *backend);
 
-/* Whether the device has streams. If not, the test is skipped. */
-bool needs_streams(gpa_context *context);
-
 /* A kept context on the same device, with a stream of its own. */
 gpa_context *sibling_of(gpa_context *context);
 
