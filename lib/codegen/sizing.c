@@ -50,6 +50,7 @@ int gpi_choose_steps(const gpi_plan *plan, int width, int wanted, int cost)
     }
     /* Unaligned operands are often shifted views of one array, which share their cache lines. */
     bytes = (bytes == 0 || width == 1 ? widest : bytes) * width;
-    return gpi_affordable((int)gpi_min(gpi_ceil_pow2(gpi_ceil_div(wanted, bytes)), GPI_MOST_STEPS),
-                          cost * width);
+    return gpi_affordable(
+        (int)gpi_min(gpi_ceil_pow2(gpi_ceil_div(wanted, gpi_max(bytes, 1))), GPI_MOST_STEPS),
+        cost * width);
 }
