@@ -27,9 +27,18 @@ check_PROGRAMS += $(C_TESTS)
 TESTS += $(C_TESTS) $(SHELL_TESTS)
 EXTRA_DIST += $(SHELL_TESTS)
 
-PHONY_TARGETS += check-full
+# Slow shell tests, which tell more of a change to gpuarray than of a machine.
+MORE_TESTS =
+EXTRA_DIST += $(MORE_TESTS)
+CLEANFILES += $(MORE_TESTS:.sh=.log) $(MORE_TESTS:.sh=.trs) more.log
+
+PHONY_TARGETS += check-more check-full
+check-more:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(MORE_TESTS)' TEST_SUITE_LOG=more.log
+
 check-full:
 	GPUARRAY_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
+	GPUARRAY_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check-more
 
 clean-local: clean-python
 	rm -rf t/cache t/docs/samples

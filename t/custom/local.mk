@@ -20,6 +20,5 @@ t_custom_whole_t_LDADD = $(CUSTOM_LDADD)
 
 SHELL_TESTS += \
 	t/custom/building_nvrtc.sh \
-	t/custom/compiles_nvrtc.sh \
-	t/custom/map_as_gpu.sh \
-	t/custom/reduce_as_gpu.sh
+	t/custom/compiles_nvrtc.sh
+MORE_TESTS += t/custom/map_as_gpu.sh t/custom/reduce_as_gpu.sh

@@ -160,13 +160,13 @@ static bool rehearse(const char *device, const program *p, outcome *expected)
 static void try_everywhere(gpa_context *context, fault f)
 {
     const gpa_device_info *info = gpa_context_device(context);
-    int trials = 0;
+    int count = is_cpu(context) || testing_in_full() ? nprograms : FEW_PROGRAMS, trials = 0;
 
     if (!libc_watch()) {
         skip("the library is not a shared one");
         return;
     }
-    for (const program *p = programs; p < programs + nprograms; p++) {
+    for (const program *p = programs; p < programs + count; p++) {
         outcome expected;
         if ((p->not_on && strcmp(p->not_on, info->backend) == 0) ||
             !rehearse(info->name, p, &expected))

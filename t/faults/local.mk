@@ -21,4 +21,5 @@ t_faults_libfaults_la_LIBADD = libgpuarray.la $(SYSTEM_LIBS)
 endif
 
 SHELL_TESTS += t/faults/binding.sh
+MORE_TESTS += t/faults/every_program.sh
 EXTRA_DIST += t/faults/binding_trials.py

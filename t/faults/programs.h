@@ -16,8 +16,10 @@ typedef struct program {
     const char *not_on; /* A back end that cannot run it, or NULL. */
 } program;
 
+/* The first few serve `make check` on a device that has to compile their kernels. */
 extern const program programs[];
 extern const int nprograms;
+#define FEW_PROGRAMS 5
 
 /* Keeps a handle until release_temporaries(), and returns it. A program's result is one. */
 void *T(void *handle);

@@ -2,7 +2,8 @@ C_TESTS += t/modules/backend.t t/modules/blas.t
 t_modules_backend_t_SOURCES = t/modules/backend.c
 t_modules_blas_t_SOURCES = t/modules/blas.c
 
-SHELL_TESTS += t/modules/configure.sh t/modules/cuda.sh t/modules/cuda_libraries.sh \
+MORE_TESTS += t/modules/configure.sh
+SHELL_TESTS += t/modules/cuda.sh t/modules/cuda_libraries.sh \
 	t/modules/loader.sh t/modules/opencl.sh t/modules/reference.sh t/modules/troubleshooting.sh
 EXTRA_DIST += t/modules/common.sh t/modules/trees.sh
 

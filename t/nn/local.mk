@@ -22,5 +22,5 @@ t_nn_rescale_t_LDADD = $(NN_LDADD)
 
 SHELL_TESTS += \
 	t/nn/convnet.sh \
-	t/nn/nvrtc.sh \
-	t/nn/pooling_as_gpu.sh
+	t/nn/nvrtc.sh
+MORE_TESTS += t/nn/pooling_as_gpu.sh

@@ -28,5 +28,5 @@ t_sort_sort_t_LDADD = $(SORT_LDADD)
 
 SHELL_TESTS += \
 	t/sort/nvrtc.sh \
-	t/sort/scan_as_gpu.sh \
 	t/sort/sort_portable.sh
+MORE_TESTS += t/sort/scan_as_gpu.sh

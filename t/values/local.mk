@@ -74,7 +74,7 @@ t_values_reduce_special_t_LDADD = $(VALUES_LDADD)
 check_PROGRAMS += t/values/as_gpu
 t_values_as_gpu_LDADD = libgpuarray.la
 
-SHELL_TESTS += \
+MORE_TESTS += \
 	t/values/matmul_portable.sh \
 	t/values/programs_large_as_gpu.sh \
 	t/values/programs_reductions_as_gpu.sh \
