@@ -4,6 +4,10 @@ SANITIZER_CC = $(shell command -v ccache) clang
 # At -O0 the library compiles in a quarter of the time of -O1, and no bad access is optimized away.
 SANITIZER_CFLAGS = -O0 -gline-tables-only -fno-omit-frame-pointer
 
+# The tests' own reference loops would take most of the time.
+t/%.o t/%.lo: CFLAGS += $(if $(findstring $(SANITIZER_CFLAGS),$(CONFIGURED_CFLAGS)),-O1)
+CONFIGURED_CFLAGS = @CFLAGS@
+
 # The fuzzers share the first build, so it has their counters.
 SANITIZE_asan = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
 	-fsanitize-coverage-ignorelist=$(abs_top_srcdir)/t/sanitize/uncounted.txt
@@ -36,8 +40,12 @@ ASAN_ENVIRONMENT = $(SANITIZER_ENVIRONMENT) \
 # The sub-build expands these lists, since it has other features than this one. A sanitizer needs
 # more memory than limits.t allows, and has nothing to find in the tests of the build.
 ASAN_LEFT_OUT = t/text/limits.t t/abi/%.sh t/docs/%.sh t/install/% t/modules/configure.sh
-ASAN_ALL_TESTS = $$(filter-out $(ASAN_LEFT_OUT),$$(C_TESTS) $$(SHELL_TESTS) $$(PYTHON_TESTS))
-ASAN_TESTS = $$(filter-out $(ASAN_LEFT_OUT),$$(C_TESTS) $$(PYTHON_TESTS)) \
+ASAN_ALL_TESTS = $$(filter-out $(ASAN_LEFT_OUT),\
+	$$(C_TESTS) $$(SHELL_TESTS) $$(MORE_TESTS) $$(PYTHON_TESTS))
+
+# These spend their time in other packages.
+ASAN_SLOW = $(patsubst %,t/python/test_%.py,benchmarks clients dask docs random_distributions)
+ASAN_TESTS = $$(filter-out $(ASAN_LEFT_OUT) $(ASAN_SLOW),$$(C_TESTS) $$(PYTHON_TESTS)) \
 	t/comm/failures.sh t/comm/on_standin.sh t/interop/standin.sh t/legacy/standin.sh \
 	t/modules/loader.sh t/modules/opencl.sh t/text/tool.sh
 TSAN_TESTS = t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/engine/errors.t \
@@ -89,6 +97,7 @@ PHONY_TARGETS += coverage
 coverage: sanitize/coverage/Makefile
 	find $(<D) \( -name '*.gcda' -o -name '*conftest.gcno' \) -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) check
+	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) check-more
 	gcovr --root '$(top_srcdir)' --filter '$(realpath $(top_srcdir))/lib/' --fail-under-line 90 $(<D)
 
 distclean-local:
