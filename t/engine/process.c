@@ -104,6 +104,8 @@ static void an_array_may_be_released_in_an_exit_handler(gpa_context *context)
     if (child == 0) {
         if (*icd_list)
             setenv(ICD_LIST, icd_list, 1);
+        /* Once exit has begun, the library leaves the driver's objects alone. */
+        setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
         execl("/proc/self/exe", "process.t", "--exit", gpa_context_device(context)->name, NULL);
         _exit(127);
     }
