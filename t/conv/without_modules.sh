@@ -16,6 +16,7 @@ warns_once() {
 }
 
 check "the CPU does without BLAS" warns_once "uses a portable kernel" values.t cpu
+check "and keeps to its limit on memory" warns_once "uses a portable kernel" memory.t cpu
 
 if has_module cuda-blas && [[ ${GPUARRAY_TEST_DEVICES:-} == *cuda* ]]; then
     check "a GPU does without cuDNN" warns_once "does without cuDNN" values.t cuda cuda cuda-blas

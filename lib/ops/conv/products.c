@@ -95,6 +95,13 @@ static gpa_array *columns_of(const gpi_conv_pass *piece)
                : NULL;
 }
 
+/* Without BLAS the sum is deferred, and would keep the columns of every piece. */
+static gpa_status add_product(gpa_array *a, gpa_array *b, bool first, gpa_array *sum)
+{
+    gpa_status status = gpa_gemm(1, a, b, first ? 0 : 1, sum);
+    return status == GPA_OK ? gpa_evaluate(1, &sum) : status;
+}
+
 /* `filters` is w as a stack of matrices (group, output channel, element of a filter). */
 static gpa_status run_piece(const gpi_conv_pass *piece, gpa_array *filters, bool first)
 {
@@ -107,7 +114,7 @@ static gpa_status run_piece(const gpi_conv_pass *piece, gpa_array *filters, bool
     gpa_auto gpa_array *y = gpi_consume_cast(as_matrices(piece, GPI_CONV_Y), wide_of(p));
     gpa_auto gpa_array *other = gpa_matrix_transpose(p->result == GPI_CONV_W ? columns : filters);
     if (p->result == GPI_CONV_W)
-        return gpa_gemm(1, y, other, first ? 0 : 1, filters);
+        return add_product(y, other, first, filters);
     if (is_pointwise(p))
         return multiply_into(piece, GPI_CONV_X, other, y);
     columns = new_columns(piece);
