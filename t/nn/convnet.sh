@@ -58,10 +58,10 @@ check 'a checkpoint of another network is refused' \
 check 'a missing checkpoint is named' fails_with absent.npz "$convnet" --resume absent.npz
 check 'a checkpoint that cannot be saved is named' \
     fails_with absent/c.npz "$convnet" --epochs 1 --checkpoint absent/c.npz
-if command -v script >/dev/null; then
+if script -qec true /dev/null &>/dev/null </dev/null; then
     check 'it shows progress only on a terminal' shows_progress_only_on_a_terminal
 else
-    skip 'it shows progress only on a terminal' 'script is not installed'
+    skip 'it shows progress only on a terminal' 'script cannot make a terminal'
 fi
 check 'it takes channels and odd sides' takes_channels_and_odd_sides
 check 'it refuses flat samples' refuses_flat_samples
