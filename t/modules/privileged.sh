@@ -4,6 +4,7 @@
 . "${top_srcdir:?}/t/tap.sh"
 
 libs=$top_builddir/.libs
+unset "${!OCL_ICD_@}" "${!OPENCL_@}" "${!POCL_@}"
 read -ra cc <<<"$CC"
 cd "$scratch" || exit
 cat >report.c <<'END'
