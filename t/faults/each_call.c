@@ -79,9 +79,9 @@ static void take_down(stage *s)
 }
 
 /* The thread that introduces ranks can fail too, which they see as the failure of a peer. */
-static bool names_the_fault(gpa_status status)
+static bool names_the_fault(const program *p, gpa_status status)
 {
-    return status == GPA_ERROR_MEMORY || status == GPA_ERROR_PEER ||
+    return status == GPA_ERROR_MEMORY || (p->has_peers && status == GPA_ERROR_PEER) ||
            strstr(gpa_error_message(), INJECTED) ||
            (status == GPA_ERROR_IO && strstr(gpa_error_message(), "No space left"));
 }
@@ -97,13 +97,14 @@ static holdings count_holdings(const char *device)
                       strcmp(device, "cpu") == 0 ? count_files("/proc/self/fd") : 0};
 }
 
-/* That thread may still be clearing up, so this waits up to two seconds. */
-static bool holds_no_more(const char *device, holdings before)
+/* That thread may still be clearing up, so with peers this waits up to two seconds. */
+static bool holds_as_before(const char *device, const program *p, holdings before)
 {
-    for (int tries = 0; tries < 2000; tries++, usleep(1000)) {
+    for (int tries = p->has_peers ? 2000 : 1; tries > 0; tries--, usleep(1000)) {
         holdings now = count_holdings(device);
-        if (now.blocks <= before.blocks && now.descriptors <= before.descriptors)
-            return now.objects == before.objects && now.files == before.files;
+        if (now.blocks == before.blocks && now.objects == before.objects &&
+            now.files == before.files && now.descriptors == before.descriptors)
+            return true;
     }
     return false;
 }
@@ -125,7 +126,7 @@ static bool try_fault(const char *device, const program *p, const outcome *expec
     gpa_array *result = p->run(s.context, s.x);
     gpa_status status = read_outcome(result, &found);
     bool struck = fault_struck();
-    HOLDS(status == GPA_OK ? are_same(&found, expected) : struck && names_the_fault(status));
+    HOLDS(status == GPA_OK ? are_same(&found, expected) : struck && names_the_fault(p, status));
 
     if (f->lasts && struck && f->calls == ANY_DEVICE_CALL) {
         HOLDS(read_outcome(s.bystander, &found) != GPA_OK);
@@ -139,13 +140,14 @@ static bool try_fault(const char *device, const program *p, const outcome *expec
     }
     take_down(&s);
     fault_disarm();
-    HOLDS(holds_no_more(device, before));
+    HOLDS(holds_as_before(device, p, before));
     return struck;
 }
 
 /* It also sets up what lasts as long as the process. It is false if the device lacks a module. */
 static bool rehearse(const char *device, const program *p, outcome *expected)
 {
+    holdings before = count_holdings(device);
     stage s = set_up(device);
     gpa_status status = read_outcome(p->run(s.context, s.x), expected);
 
@@ -154,6 +156,8 @@ static bool rehearse(const char *device, const program *p, outcome *expected)
     else
         CHECK_THAT(status == GPA_OK && is_intact(&s), "%s: %s", p->name, gpa_error_message());
     take_down(&s);
+    if (p->has_peers) /* Only the wait matters: what lasts may have grown. */
+        holds_as_before(device, p, before);
     return status == GPA_OK;
 }
 

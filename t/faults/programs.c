@@ -205,8 +205,8 @@ static gpa_array *logging(gpa_context *context, gpa_array *x)
 }
 
 /* clang-format off */
-#define PROGRAM(name) {#name, name, NULL}
-#define PROGRAM_NOT_ON(backend, name) {#name, name, backend}
+#define PROGRAM(name) {#name, name, NULL, false}
+#define PROGRAM_NOT_ON(backend, name) {#name, name, backend, false}
 
 const program programs[] = {
     PROGRAM(fusing),
@@ -229,7 +229,8 @@ const program programs[] = {
     PROGRAM(printing),
     PROGRAM(profiling),
     PROGRAM(logging),
-    PROGRAM_NOT_ON("cuda", communicating), /* NCCL has no two ranks on a GPU in one process. */
+    /* NCCL has no two ranks on a GPU in one process. */
+    {"communicating", communicating, .not_on = "cuda", .has_peers = true},
     PROGRAM(old_arrays),
     PROGRAM_NOT_ON("cpu", old_kernels),
 };

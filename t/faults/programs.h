@@ -14,6 +14,7 @@ typedef struct program {
     const char *name;
     program_function *run;
     const char *not_on; /* A back end that cannot run it, or NULL. */
+    bool has_peers;
 } program;
 
 /* The first few serve `make check` on a device that has to compile their kernels. */

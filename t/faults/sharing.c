@@ -21,7 +21,9 @@ gpa_array *copying(gpa_context *context, gpa_array *x)
         gpa_event_synchronize(T(gpa_event_record(context, 0))) ||
         gpa_to_host_strided(TEMPORARY("x[1]", x), host, gaps))
         return NULL;
-    return JOINED(back, T(gpa_from_host_strided(context, GPA_FLOAT32, GPA_SHAPE(SIDE), host, gaps)),
+    gpa_array *reduced = T(gpa_comm_all_reduce(T(gpa_comm_world(context, 0)), back, GPA_COMM_SUM));
+    return JOINED(reduced,
+                  T(gpa_from_host_strided(context, GPA_FLOAT32, GPA_SHAPE(SIDE), host, gaps)),
                   T(gpa_to_device(T(gpa_to_device(x, gpa_context_of(pinned))), context)));
 }
 
