@@ -34,7 +34,7 @@ static void a_tensor_describes_the_view(gpa_context *context)
     gpa_array *x = keep(gpa_reshape(INTS(context, 0, 1, 2, 3, 4, 5), GPA_SHAPE(2, 3)));
     gpi_dl_versioned *m = lend(keep(GPA_EXPR("x[::-1, 1:]", x)), NULL, 0);
     const gpi_dl_tensor *t = &m->dl_tensor;
-    bool opencl = runs_on(context, "opencl");
+    bool opencl = is_opencl(context);
     int type = 0, id = -1;
     void *memory = NULL;
 
@@ -42,7 +42,7 @@ static void a_tensor_describes_the_view(gpa_context *context)
     CHECK(m->version.major == 1 && m->flags == 0 && t->ndim == 2);
     CHECK(t->shape[0] == 2 && t->shape[1] == 2 && t->strides[0] == -3 && t->strides[1] == 1);
     CHECK(t->data == (char *)memory + (opencl ? 0 : 16) && t->byte_offset == (opencl ? 16 : 0));
-    CHECK_INT(t->device.device_type, opencl ? 4 : runs_on(context, "cuda") ? 2 : 1);
+    CHECK_INT(t->device.device_type, opencl ? 4 : is_cuda(context) ? 2 : 1);
     CHECK_OK(gpa_dlpack_device(x, &type, &id));
     CHECK(type == t->device.device_type && id == t->device.device_id);
     CHECK(keep(gpa_dlpack_context(type, id)) == context);
@@ -122,7 +122,7 @@ static void memory_pinned_by_cuda_says_so(gpa_context *context)
 {
     gpa_array *pinned = PINNED_INTS(context, 1, 2);
     gpi_dl_versioned *m = lend(pinned, NULL, 0), *plain = lend(pinned, NULL, GPA_SHARE_AS_CPU);
-    bool cuda = runs_on(context, "cuda");
+    bool cuda = is_cuda(context);
 
     CHECK_INT(m->dl_tensor.device.device_type, cuda ? 3 : 1);
     CHECK_INT(plain->dl_tensor.device.device_type, 1);
@@ -175,7 +175,7 @@ static void the_consumers_stream_may_be_gone_before_the_deleter(gpa_context *con
 static void only_an_opencl_consumer_without_a_queue_makes_the_host_wait(gpa_context *context)
 {
     gpa_array *x = INTS(context, 1, 2);
-    bool waits = runs_on(context, "opencl");
+    bool waits = is_opencl(context);
     gate *g = close_gate(context, UNTIL_OPENED);
 
     give_back(lend(x, GPA_NO_STREAM, 0));
@@ -208,7 +208,7 @@ static void bad_tensors_are_refused_and_stay_the_callers(gpa_context *context)
     CHECK_REFUSED(dl_tensor.shape, NULL, GPA_ERROR_SHAPE, "shape is NULL");
     CHECK_REFUSED(dl_tensor.data, NULL, GPA_ERROR_VALUE, "from_dlpack: the memory is NULL");
     CHECK_REFUSED(dl_tensor.byte_offset, 1, GPA_ERROR_VALUE, "not aligned");
-    if (!runs_on(context, "cpu")) {
+    if (!is_cpu(context)) {
         CHECK_FAILS(gpa_dlpack_context(m->dl_tensor.device.device_type, 99), GPA_ERROR_NO_DEVICE,
                     "device 99");
         CHECK_FAILS(gpa_from_dlpack(keep(gpa_context_open("cpu")), (managed *)m, 0),

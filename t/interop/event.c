@@ -26,7 +26,7 @@ static void elapsed_time_agrees_with_the_hosts_clock(gpa_context *context)
     CHECK_THAT(seconds > 0.049 && seconds < 1.02 * at_most, "%g s, of %g", seconds, at_most);
     CHECK_OK(gpa_event_elapsed(end, start, &backwards));
     CHECK_THAT(backwards < -0.049, "backwards it is %g s", backwards);
-    CHECK((gpa_event_native(end) == NULL) == runs_on(context, "cpu"));
+    CHECK((gpa_event_native(end) == NULL) == is_cpu(context));
 }
 
 static void elapsed_time_is_the_devices_not_the_callers(gpa_context *context)
@@ -153,11 +153,11 @@ static void bad_arguments_are_named(gpa_context *context)
     CHECK_FAILS(gpa_event_elapsed(timed, untimed, &seconds), GPA_ERROR_VALUE, "ORDER_ONLY");
     CHECK_FAILS(gpa_context_wait_event(context, NULL), GPA_ERROR_VALUE, "context_wait_event");
     CHECK_FAILS(gpa_stream_wait_context(NULL, NULL), GPA_ERROR_VALUE, "stream_wait_context");
-    if (runs_on(context, "cpu"))
+    if (is_cpu(context))
         CHECK_FAILS(gpa_context_wait_stream(context, &seconds), GPA_ERROR_VALUE, "no streams");
     else
         CHECK_FAILS(gpa_event_elapsed(timed, on_host, &seconds), GPA_ERROR_VALUE, "no clock");
-    if (runs_on(context, "opencl"))
+    if (is_opencl(context))
         CHECK_FAILS(gpa_context_wait_stream(context, NULL), GPA_ERROR_VALUE, "queue is NULL");
     else
         CHECK_OK(gpa_context_wait_stream(context, NULL));

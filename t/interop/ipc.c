@@ -64,9 +64,9 @@ static int send_to_peer(gpa_array *x, unsigned flags)
 
 static bool needs_cuda(gpa_context *context)
 {
-    if (!runs_on(context, "cuda"))
+    if (!is_cuda(context))
         skip("only CUDA shares memory between processes");
-    return runs_on(context, "cuda");
+    return is_cuda(context);
 }
 
 static void another_process_reads_and_writes_a_view(gpa_context *context)
@@ -108,7 +108,7 @@ static void a_native_handle_comes_with_the_offset_in_its_allocation(gpa_context 
     gpa_ipc_native handle = {0};
     size_t whole = 0, part = 0;
 
-    if (!runs_on(context, "cuda")) {
+    if (!is_cuda(context)) {
         CHECK_FAILS(gpa_ipc_export_native(x, &handle, &whole), GPA_ERROR_UNSUPPORTED, "only CUDA");
         CHECK_FAILS(gpa_ipc_open_native(context, &handle, 0, 4), GPA_ERROR_UNSUPPORTED, "CUDA");
         return;
@@ -126,7 +126,7 @@ static void what_cannot_be_shared_is_refused_by_name(gpa_context *context)
     gpa_ipc_handle handle = {0};
 
     CHECK_FAILS(gpa_ipc_export(x, 0, NULL), GPA_ERROR_VALUE, "ipc_export");
-    if (!runs_on(context, "cuda")) {
+    if (!is_cuda(context)) {
         CHECK_FAILS(gpa_ipc_export(x, 0, &handle), GPA_ERROR_UNSUPPORTED, "only CUDA");
         CHECK_FAILS(gpa_ipc_open(context, &handle), GPA_ERROR_UNSUPPORTED, "only CUDA");
         return;
@@ -138,7 +138,7 @@ static void what_cannot_be_shared_is_refused_by_name(gpa_context *context)
 
 static void memory_of_another_gpu_is_refused(gpa_context *context)
 {
-    gpa_context *other = runs_on(context, "cuda") ? keep(gpa_context_open("cuda1")) : NULL;
+    gpa_context *other = is_cuda(context) ? keep(gpa_context_open("cuda1")) : NULL;
     gpa_ipc_handle handle;
 
     if (!other || other == context) {

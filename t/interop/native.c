@@ -10,7 +10,7 @@ static void a_context_opens_inside_a_native_one(gpa_context *context)
 
     CHECK_FAILS(gpa_context_from_native("cpu", context, 0), GPA_ERROR_VALUE, "cuda or opencl");
     CHECK_FAILS(gpa_context_from_native("cuda", NULL, 0), GPA_ERROR_VALUE, "is NULL");
-    if (runs_on(context, "cpu")) {
+    if (is_cpu(context)) {
         CHECK(!native);
         return;
     }
@@ -32,7 +32,7 @@ static void pushes_nest(gpa_context *context)
 
 static void only_cuda_chooses_how_to_wait(gpa_context *context)
 {
-    if (runs_on(context, "cuda"))
+    if (is_cuda(context))
         CHECK_OK(gpa_context_set_waiting(context, GPA_WAIT_SLEEP));
     else
         CHECK_FAILS(gpa_context_set_waiting(context, GPA_WAIT_SLEEP), GPA_ERROR_UNSUPPORTED,
@@ -49,8 +49,8 @@ static void capacities_fit_the_device(gpa_context *context)
     int64_t largest = gpa_context_capacity(context, GPA_CAPACITY_ARRAY_BYTES);
 
     CHECK(free_bytes > 0 && (uint64_t)free_bytes <= gpa_context_device(context)->memory);
-    CHECK(runs_on(context, "cpu") ? local_bytes == 0 : local_bytes >= 16 << 10);
-    if (!runs_on(context, "cpu"))
+    CHECK(is_cpu(context) ? local_bytes == 0 : local_bytes >= 16 << 10);
+    if (!is_cpu(context))
         CHECK_FAILS(gpa_empty(context, GPA_UINT8, GPA_SHAPE(largest + 1)), GPA_ERROR_MEMORY,
                     "its largest buffer");
     CHECK_INT(gpa_context_capacity(context, 3), -1);
@@ -64,7 +64,7 @@ static void a_whole_cl_mem_is_wrapped_and_held(gpa_context *context)
     size_t offset;
 
     CHECK_OK(gpa_export_memory(x, &memory, &offset));
-    if (!runs_on(context, "opencl")) {
+    if (!is_opencl(context)) {
         CHECK_FAILS(gpa_wrap_buffer(context, memory, 0), GPA_ERROR_UNSUPPORTED, "only OpenCL");
         return;
     }
@@ -79,7 +79,7 @@ static void strides_do_not_reach_before_wrapped_memory(gpa_context *context)
 {
     gpa_array *x = INTS(context, 1, 2, 3), *tail = alias_of(keep(GPA_EXPR("x[2:]", x)), context, 0);
 
-    if (runs_on(context, "opencl"))
+    if (is_opencl(context))
         CHECK_VALUES(keep(gpa_as_strided(tail, 0, NULL, NULL, -1)), 2);
     else
         CHECK_FAILS(gpa_as_strided(tail, 0, NULL, NULL, -1), GPA_ERROR_INDEX, "outside");

@@ -12,7 +12,7 @@ typedef struct program {
 
 static bool start(program *p, gpa_context *context)
 {
-    if (!runs_on(context, "opencl")) {
+    if (!is_opencl(context)) {
         skip("it is not an OpenCL device");
         return false;
     }

@@ -117,7 +117,7 @@ static void bad_arguments_are_named_and_change_nothing(gpa_context *context)
     CHECK_FAILS(gpa_copy_async(alias_of(x, context, GPA_SHARE_READ_ONLY), pair), GPA_ERROR_VALUE,
                 "read-only");
     CHECK_FAILS(gpa_copy_async(x, keep(gpa_int(1))), GPA_ERROR_VALUE, "weak scalar");
-    if (!runs_on(context, "cpu"))
+    if (!is_cpu(context))
         CHECK_FAILS(gpa_copy_async(x, PINNED_INTS(host, 3, 4)), GPA_ERROR_VALUE, "pinned for cpu");
     CHECK_FAILS(gpa_empty_pinned(NULL, GPA_INT8, 0, NULL), GPA_ERROR_VALUE, "empty_pinned");
     CHECK_FAILS(gpa_empty_pinned(context, GPA_INT8, GPA_SHAPE(-1)), GPA_ERROR_SHAPE, "negative");

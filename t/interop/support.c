@@ -27,11 +27,6 @@ struct gate {
     pthread_t keeper;
 };
 
-bool runs_on(gpa_context *context, const char *backend)
-{
-    return strcmp(gpa_context_device(context)->backend, backend) == 0;
-}
-
 gpa_context *sibling_of(gpa_context *context)
 {
     return keep(gpa_context_new(gpa_context_device(context)->name, NULL));
@@ -129,8 +124,7 @@ gate *close_gate(gpa_context *context, int milliseconds)
     g->context = context;
     sem_init(&g->asked, 0, 0);
     sem_init(&g->opened, 0, 0);
-    g->works =
-        runs_on(context, "cuda") ? block_cuda(g) : runs_on(context, "opencl") && block_opencl(g);
+    g->works = is_cuda(context) ? block_cuda(g) : is_opencl(context) && block_opencl(g);
     g->closed = g->works;
     clock_gettime(CLOCK_REALTIME, &g->deadline);
     int64_t nanoseconds = g->deadline.tv_nsec + (int64_t)milliseconds * 1000000;

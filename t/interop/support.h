@@ -5,8 +5,6 @@
 
 #include "t/harness.h"
 
-bool runs_on(gpa_context *context, const char *backend);
-
 /* A kept context on the same device, with a stream of its own. */
 gpa_context *sibling_of(gpa_context *context);
 

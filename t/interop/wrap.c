@@ -40,7 +40,7 @@ static void an_address_needs_only_its_elements_alignment(gpa_context *context)
         COUNT = 70000
     };
     gpa_array *x = keep(gpa_arange_int(context, GPA_INT32, 0, COUNT + 3, 1));
-    size_t bytes = 3 * sizeof(int32_t), moved = runs_on(context, "opencl") ? 0 : bytes;
+    size_t bytes = 3 * sizeof(int32_t), moved = is_opencl(context) ? 0 : bytes;
     gpa_array *y =
         keep(gpa_wrap_memory(context, GPA_INT32, GPA_SHAPE(COUNT), NULL,
                              (char *)memory_of(x) + moved, bytes - moved, 0, NULL, NULL));
@@ -180,11 +180,11 @@ static void bad_arguments_are_named_and_release_nothing(gpa_context *context)
     CHECK_REFUSED(2, STRIDES(INT64_MAX), memory, 0, 0, "stride 9223372036854775807 of axis 0");
     CHECK_REFUSED(2, STRIDES(-((int64_t)1 << 55)), memory, 0, 0, "before the memory");
     CHECK_REFUSED(2, NULL, memory, 0, GPA_SHARE_COPY, "flags 0x8");
-    if (!runs_on(context, "cpu"))
+    if (!is_cpu(context))
         CHECK_REFUSED(2, NULL, memory, 0, GPA_SHARE_PINNED, "wrap it on cpu");
-    if (runs_on(context, "opencl"))
+    if (is_opencl(context))
         CHECK_REFUSED(1000, NULL, memory, 4, 0, "end 4004 bytes into a cl_mem of");
-    if (runs_on(context, "cuda")) {
+    if (is_cuda(context)) {
         CHECK_REFUSED(1, NULL, &releases, 0, 0, "lowest element");
         CHECK_REFUSED((int64_t)1 << 50, NULL, memory, 0, 0, "highest element");
     }

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool runs_on(gpa_context *context, const char *backend)
-{
-    return strcmp(gpa_context_device(context)->backend, backend) == 0;
-}
-
 /* The sizes lie on both sides of CUDA's switch to staging, and end inside a staging buffer. */
 static void copies_of_any_size_arrive_whole(gpa_context *context)
 {
@@ -65,7 +60,7 @@ static void a_borrowed_stream_is_used_and_outlives_the_borrower(gpa_context *con
 static gpa_context *another_cuda_gpu(gpa_context *context)
 {
     const gpa_device_info *device;
-    for (int i = 0; runs_on(context, "cuda") && (device = gpa_device_at(i)); i++)
+    for (int i = 0; is_cuda(context) && (device = gpa_device_at(i)); i++)
         if (strcmp(device->backend, "cuda") == 0 && device != gpa_context_device(context))
             return keep(gpa_context_new(device->name, NULL));
     skip("it takes two CUDA GPUs");
