@@ -83,12 +83,13 @@ static void destroy(void *handle)
     free(context);
 }
 
-static bool fusion_wanted(void)
+/* Whether a variable that takes 0 or 1, and is on by default, is on. */
+static bool is_left_on(const char *variable)
 {
-    const char *setting = getenv("GPUARRAY_FUSE");
+    const char *setting = getenv(variable);
 
     if (setting && *setting && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0)
-        gpi_log(GPA_LOG_WARNING, "GPUARRAY_FUSE is \"%s\"; use 0 or 1", setting);
+        gpi_log(GPA_LOG_WARNING, "%s is \"%s\"; use 0 or 1", variable, setting);
     return !setting || strcmp(setting, "0") != 0;
 }
 
@@ -116,7 +117,8 @@ static gpa_context *create(const gpi_target *target, void *stream)
     gpi_handle_init(&context->handle, destroy);
     context->backend = target->backend;
     context->device = target->device;
-    context->fuse = fusion_wanted();
+    context->fuse = is_left_on("GPUARRAY_FUSE");
+    context->pool.off = !is_left_on("GPUARRAY_POOL");
     context->serial = is_serial(target->device);
     pthread_mutex_init(&context->lock, NULL);
     pthread_mutex_init(&context->vendor_lock, NULL);

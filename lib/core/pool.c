@@ -58,7 +58,8 @@ void gpi_pool_restart(gpa_context *context)
     gpi_pool *pool = &context->pool;
 
     gpi_pool_trim(context);
-    *pool = (gpi_pool){.in_use = pool->in_use, .peak = pool->in_use, .limit = pool->limit};
+    *pool = (gpi_pool){
+        .in_use = pool->in_use, .peak = pool->in_use, .limit = pool->limit, .off = pool->off};
 }
 
 static gpa_status try_device(gpa_context *context, gpi_buffer *buffer, size_t bytes)
@@ -88,7 +89,7 @@ static gpi_buffer *allocate(gpa_context *context, size_t exact, size_t rounded)
         gpi_fail_host_memory();
         return NULL;
     }
-    if (pool->dropped[classify(&rounded)])
+    if (!pool->off && pool->dropped[classify(&rounded)])
         pool->extra = (uint64_t)gpi_min((int64_t)(pool->extra + rounded),
                                         MOST_EXTRA_PEAKS * (int64_t)pool->peak);
     if (pool->cached > ALWAYS_CACHED && pool->cached > pool->peak + pool->extra)
@@ -119,6 +120,8 @@ gpi_buffer *gpi_pool_take(gpa_context *context, size_t bytes)
 
     if (gpi_context_check(context) != GPA_OK)
         return NULL;
+    if (pool->off)
+        rounded = bytes ? bytes : 1;
     if (buffer) {
         *list = buffer->next;
         pool->cached -= buffer->bytes;
@@ -143,7 +146,7 @@ void gpi_pool_give(gpa_context *context, gpi_buffer *buffer)
     gpi_buffer **list = &pool->free[classify(&rounded)];
 
     pool->in_use -= buffer->bytes;
-    if (rounded != buffer->bytes) {
+    if (pool->off || rounded != buffer->bytes) {
         destroy(context, buffer);
         return;
     }

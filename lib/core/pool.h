@@ -19,6 +19,7 @@ typedef struct gpi_pool {
     uint64_t in_use, cached, peak;
     uint64_t limit; /* 0 for none. */
     uint64_t extra; /* What may be cached beyond the peak. */
+    bool off;       /* No buffer is rounded up or reused, so a memory checker sees each array. */
     gpi_buffer *free[GPI_POOL_CLASSES];
     bool dropped[GPI_POOL_CLASSES]; /* A buffer of the class has gone back to the device. */
 } gpi_pool;

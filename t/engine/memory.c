@@ -3,6 +3,8 @@
 
 #include "common.h"
 
+#include <stdlib.h>
+
 enum {
     MIB = 1 << 20,
     FLOATS_IN_MIB = MIB / sizeof(float)
@@ -58,6 +60,23 @@ static void a_loop_through_many_sizes_settles_in_the_pool(gpa_context *context)
     CHECK_INT(cached(context), (32L + 36 + 40 + 44 + 48 + 52) * MIB);
 }
 
+static void without_the_pool_each_array_has_its_own_bytes(gpa_context *context)
+{
+    setenv("GPUARRAY_POOL", "0", 1);
+    gpa_context *plain = keep(gpa_context_new(gpa_context_device(context)->name, NULL));
+    unsetenv("GPUARRAY_POOL");
+
+    CHECK_OK(gpa_context_trim(plain));
+    gpa_release(bytes(plain, MIB));
+    CHECK_INT(cached(plain), 0);
+    keep(bytes(plain, 1001));
+    CHECK_INT(gpa_context_stat(plain, GPA_STAT_BYTES_IN_USE), 1001);
+
+    gpa_array *x = COUNTING(plain, 3), *none = COUNTING(plain, 0);
+    CHECK_VALUES(EXPR("cumsum(x + 1) + sum(none)", x, none), 1, 3, 6);
+    CHECK_INT(cached(plain), 0);
+}
+
 static void a_result_without_memory_stays_pending_and_can_be_retried(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, FLOATS_IN_MIB), *y = EXPR("x + 1", x);
@@ -100,9 +119,11 @@ int main(int argc, char **argv)
         TEST(the_pool_trims_itself_before_it_gives_up),
         TEST(changing_sizes_do_not_pile_up_in_the_pool),
         TEST(a_loop_through_many_sizes_settles_in_the_pool),
+        TEST(without_the_pool_each_array_has_its_own_bytes),
         TEST(a_result_without_memory_stays_pending_and_can_be_retried),
         TEST(a_write_without_memory_changes_nothing),
         TEST(more_than_the_device_has_is_refused),
     };
+    unsetenv("GPUARRAY_POOL");
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

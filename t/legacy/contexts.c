@@ -73,6 +73,7 @@ OLD_TEST(settings_limit_memory_or_stop_its_reuse)
 
     if (!needs_compiler(ctx))
         return;
+    unsetenv("GPUARRAY_POOL");
     gpucontext_props *small = props_for(ctx), *none = props_for(ctx);
     CHECK_DONE(gpucontext_props_alloc_cache(small, 1 << 10, 1 << 20));
     CHECK_DONE(gpucontext_props_alloc_cache(none, 0, 0));

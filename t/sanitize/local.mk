@@ -33,8 +33,9 @@ SANITIZER_ENVIRONMENT = OPENBLAS_NUM_THREADS=1 \
 	TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0
 ON_CPU = GPUARRAY_TEST_DEVICES="$${GPUARRAY_TEST_DEVICES:-cpu}"
 
-# The runtime can intercept C++'s exceptions only if their library is there from the start.
-ASAN_ENVIRONMENT = $(SANITIZER_ENVIRONMENT) \
+# The pool would hide an array's bounds. The runtime can intercept C++'s exceptions only if their
+# library is there from the start.
+ASAN_ENVIRONMENT = $(SANITIZER_ENVIRONMENT) GPUARRAY_POOL=0 \
 	PYTHON_PRELOAD="$$(clang -print-file-name=libclang_rt.asan-$(host_cpu).so) libstdc++.so.6"
 
 # The sub-build expands these lists, since it has other features than this one. A sanitizer needs
@@ -71,22 +72,20 @@ FUZZ_SHORT = -seed=1 -runs=20000
 PHONY_TARGETS += fuzz check-fuzz
 fuzz check-fuzz: sanitize/asan/Makefile
 	$(MAKE) $(AM_MAKEFLAGS) -C $(<D) all
-	$(ON_CPU) $(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) $(FUZZERS:%=run-fuzzer-%) \
-		FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
+	$(ON_CPU) $(SANITIZER_ENVIRONMENT) GPUARRAY_POOL=0 $(MAKE) $(AM_MAKEFLAGS) -C $(<D) \
+		$(FUZZERS:%=run-fuzzer-%) FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
-# NVIDIA's tools, on this build. Many tests make the driver return errors on purpose, some never
-# open it, and each is the child of libtool's script.
+# NVIDIA's tools, on this build. One that finds a fault does not stop the next.
 GPU_TOOLS = memcheck racecheck initcheck
 GPU_TESTS = $(C_TESTS)
 
 PHONY_TARGETS += check-compute-sanitizer
 check-compute-sanitizer:
-	for tool in $(GPU_TOOLS); do \
+	status=0; for tool in $(GPU_TOOLS); do \
 		GPUARRAY_TEST_DEVICES=cuda $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(GPU_TESTS)' \
-			TEST_SUITE_LOG=$$tool.log T_LOG_COMPILER="compute-sanitizer --tool $$tool \
-				--error-exitcode 1 --report-api-errors no --target-processes all \
-				--require-cuda-init no" || exit; \
-	done
+			TEST_SUITE_LOG=$$tool.log \
+			T_LOG_COMPILER="bash $(top_srcdir)/t/sanitize/on_gpu.sh $$tool" || status=1; \
+	done; exit $$status
 
 sanitize/coverage/Makefile:
 	$(MKDIR_P) $(@D)
@@ -103,4 +102,4 @@ coverage: sanitize/coverage/Makefile
 distclean-local:
 	rm -rf sanitize
 
-EXTRA_DIST += t/sanitize/leaks.txt t/sanitize/uncounted.txt
+EXTRA_DIST += t/sanitize/leaks.txt t/sanitize/on_gpu.sh t/sanitize/uncounted.txt
