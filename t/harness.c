@@ -115,6 +115,18 @@ static bool is_selected(const suite *s, const char *name)
     return s->nnames == 0;
 }
 
+static bool is_left_out(const char *name)
+{
+    const char *list = getenv("GPUARRAY_TEST_SKIP");
+
+    for (const char *at = list; at && (at = strstr(at, name)); at++) {
+        const char *end = at + strlen(name);
+        if ((at == list || at[-1] == ' ') && (*end == ' ' || *end == '\0'))
+            return true;
+    }
+    return false;
+}
+
 static void run_test(const test *t, gpa_context *context)
 {
     int64_t before = gpa_context_stat(context, GPA_STAT_BYTES_IN_USE);
@@ -124,7 +136,10 @@ static void run_test(const test *t, gpa_context *context)
     gpa_error_clear();
     gpa_context_set_fusion(context, true);
     gpa_context_set_memory_limit(context, 0);
-    t->run(context);
+    if (is_left_out(t->name))
+        skip("GPUARRAY_TEST_SKIP names it");
+    else
+        t->run(context);
 
     if (current.checks == 0 && !current.skipped)
         CHECK_THAT(false, "the test checked nothing");

@@ -17,7 +17,8 @@ typedef struct test {
 
 /* The whole of a test program's main(): runs each test on each device found, and skips visibly for
  * a back end without one. If $GPUARRAY_TEST_DEVICES lists devices, it runs on exactly those, and
- * one that does not open is a failure. Arguments, if any, name the tests to run. */
+ * one that does not open is a failure. Arguments, if any, name the tests to run, and
+ * $GPUARRAY_TEST_SKIP those to skip. */
 #define RUN_ON_EACH_DEVICE(tests, argc, argv)                                                      \
     run_on_each_device(tests, sizeof(tests) / sizeof *(tests), argc, argv)
 

@@ -4,7 +4,7 @@ t_conv_libreference_la_SOURCES = t/conv/reference.c t/conv/reference.h
 
 C_TESTS += t/conv/arguments.t t/conv/gradients.t t/conv/memory.t t/conv/values.t
 check_PROGRAMS += t/conv/compiles t/conv/plans
-SHELL_TESTS += t/conv/nvrtc.sh t/conv/plans.sh t/conv/without_modules.sh
+SHELL_TESTS += t/conv/nvrtc.sh t/conv/plans.sh t/conv/values_portable.sh t/conv/without_modules.sh
 MORE_TESTS += t/conv/values_as_gpu.sh
 
 CONV_LDADD = t/conv/libreference.la $(LDADD)

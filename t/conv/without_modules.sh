@@ -5,24 +5,14 @@
 
 # warns_once WORDS PROGRAM DEVICE MODULE...: with only those modules, the tests pass and warn once.
 warns_once() {
-    local name modules output
-    modules=$(mktemp -d -p "$scratch") || return
-    for name in "${@:4}"; do
-        ln -s "$top_builddir/modules/.libs/$name.so" "$modules"
-    done
-    output=$(GPUARRAY_MODULE_PATH=$modules GPUARRAY_TEST_DEVICES=$3 "$top_builddir/t/conv/$2" 2>&1)
+    local output
+    output=$(GPUARRAY_TEST_DEVICES=$3 with_modules "${@:4}" -- "$top_builddir/t/conv/$2" 2>&1)
     echo "$output"
     grep -q '^ok' <<<"$output" && ! grep -q '^not ok' <<<"$output" && (($(grep -c "$1" <<<"$output") == 1))
 }
 
 check "the CPU does without BLAS" warns_once "uses a portable kernel" values.t cpu
 check "and keeps to its limit on memory" warns_once "uses a portable kernel" memory.t cpu
-
-if has_module cuda-blas && [[ ${GPUARRAY_TEST_DEVICES:-} == *cuda* ]]; then
-    check "a GPU does without cuDNN" warns_once "does without cuDNN" values.t cuda cuda cuda-blas
-else
-    skip "a GPU does without cuDNN" "GPUARRAY_TEST_DEVICES does not name cuda"
-fi
 
 if has_module cuda-blas; then
     use_standins

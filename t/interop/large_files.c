@@ -190,5 +190,6 @@ int main(int argc, char **argv)
         TEST(members_may_be_larger_than_4_gib_or_lie_beyond_that),
     };
 
+    unsetenv("GPUARRAY_POOL"); /* A sanitizer holds on to what is freed. */
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

@@ -1,17 +1,12 @@
 #!/bin/bash
 # The route that solvers take when modules are not installed.
-# shellcheck source=t/tap.sh
-. "${top_srcdir:?}/t/tap.sh"
+# shellcheck source=t/modules/common.sh
+. "${top_srcdir:?}/t/modules/common.sh"
 
 # passes_with MODULE...
 passes_with() {
-    local name modules output
-    modules=$(mktemp -d -p "$scratch") || return
-    for name; do
-        [[ ! -e ${top_builddir:?}/modules/.libs/$name.so ]] ||
-            ln -s "$top_builddir/modules/.libs/$name.so" "$modules"
-    done
-    output=$(GPUARRAY_MODULE_PATH=$modules "$top_builddir/t/linalg/routes.t" \
+    local output
+    output=$(with_modules "$@" -- "$top_builddir/t/linalg/routes.t" \
         a_detour_is_logged_once_and_a_missing_module_is_named 2>&1)
     echo "$output"
     grep -q '^1\.\.' <<<"$output" && ! grep -q '^not ok' <<<"$output"

@@ -16,6 +16,14 @@ need_module() {
     exit 0
 }
 
+# need_cuda: skips the whole script unless a CUDA device is under test.
+need_cuda() {
+    [[ ${GPUARRAY_TEST_DEVICES:-cuda} == *cuda* ]] &&
+        GPUARRAY_DEVICE=cuda "$top_builddir/examples/hello" &>/dev/null && return
+    echo "1..0 # SKIP no CUDA device is under test"
+    exit 0
+}
+
 # configured MACRO: prints its value in config.h, without quotes.
 configured() {
     sed -n "s/^#define $1 //p" "$top_builddir/config.h" | tr -d '"'
@@ -48,15 +56,25 @@ use_device() {
     GPUARRAY_CACHE_PATH=$(mktemp -d -p "$scratch") "$top_builddir/t/modules/use_device" "$@"
 }
 
-# gpuarray_with MODULE... -- ARGUMENT...: the tool, with only those modules installed.
-gpuarray_with() {
+# with_modules MODULE... -- COMMAND...: with only those modules installed, of the ones that were built.
+with_modules() {
     local folder
     folder=$(mktemp -d -p "$scratch")
     while [[ $1 != -- ]]; do
-        ln -s "$top_builddir/modules/.libs/$1.so" "$folder"
+        ! has_module "$1" || ln -s "$top_builddir/modules/.libs/$1.so" "$folder"
         shift
     done
-    GPUARRAY_MODULE_PATH=$folder "$top_builddir/tools/gpuarray" "${@:2}"
+    GPUARRAY_MODULE_PATH=$folder "${@:2}"
+}
+
+# gpuarray_with MODULE... -- ARGUMENT...: the same for the tool.
+gpuarray_with() {
+    local modules=()
+    while [[ $1 != -- ]]; do
+        modules+=("$1")
+        shift
+    done
+    with_modules "${modules[@]}" -- "$top_builddir/tools/gpuarray" "${@:2}"
 }
 
 # says STATUS WORDS... -- COMMAND...: the command exits with the status, and prints all of the words.

@@ -75,16 +75,24 @@ fuzz check-fuzz: sanitize/asan/Makefile
 	$(ON_CPU) $(SANITIZER_ENVIRONMENT) GPUARRAY_POOL=0 $(MAKE) $(AM_MAKEFLAGS) -C $(<D) \
 		$(FUZZERS:%=run-fuzzer-%) FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
-# NVIDIA's tools, on this build. One that finds a fault does not stop the next.
+# NVIDIA's tools, on this build. One that finds a fault does not stop the next. The shell tests
+# run the kernels of ours that NVIDIA's libraries would replace.
 GPU_TOOLS = memcheck racecheck initcheck
-GPU_TESTS = $(C_TESTS)
+GPU_TESTS = $(C_TESTS) t/conv/values_portable.sh t/sort/sort_portable.sh t/values/matmul_portable.sh
+UNDER_GPU_TOOL = bash $(top_srcdir)/t/sanitize/on_gpu.sh $$tool
+
+check_PROGRAMS += t/sanitize/planted
+t_sanitize_planted_LDADD = libgpuarray.la
+CLEANFILES += t/sanitize/planted.log t/sanitize/planted.trs planted.log $(GPU_TOOLS:=.log)
 
 PHONY_TARGETS += check-compute-sanitizer
 check-compute-sanitizer:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS=t/sanitize/planted.sh TEST_SUITE_LOG=planted.log
 	status=0; for tool in $(GPU_TOOLS); do \
 		GPUARRAY_TEST_DEVICES=cuda $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(GPU_TESTS)' \
-			TEST_SUITE_LOG=$$tool.log \
-			T_LOG_COMPILER="bash $(top_srcdir)/t/sanitize/on_gpu.sh $$tool" || status=1; \
+			TEST_SUITE_LOG=$$tool.log T_LOG_COMPILER="$(UNDER_GPU_TOOL)" \
+			SH_LOG_COMPILER="$(UNDER_GPU_TOOL) $(SH_LOG_COMPILER)" \
+			PY_LOG_COMPILER="$(UNDER_GPU_TOOL) $(PY_LOG_COMPILER)" || status=1; \
 	done; exit $$status
 
 sanitize/coverage/Makefile:
@@ -102,4 +110,5 @@ coverage: sanitize/coverage/Makefile
 distclean-local:
 	rm -rf sanitize
 
-EXTRA_DIST += t/sanitize/leaks.txt t/sanitize/on_gpu.sh t/sanitize/uncounted.txt
+EXTRA_DIST += t/sanitize/leaks.txt t/sanitize/left_out.txt t/sanitize/on_gpu.sh \
+	t/sanitize/planted.sh t/sanitize/uncounted.txt t/sanitize/unwritten.xml
