@@ -66,10 +66,12 @@ def test_bad_weights_are_named(device, tmp_path):
 def test_pretrained_logits_are_those_of_pytorch(device, tmp_path):
     timm, torch = pytest.importorskip("timm"), pytest.importorskip("torch")
     images = np.random.default_rng(0).normal(size=(2, 3, 224, 224)).astype(np.float32)
+    try:
+        model = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()
+    except FileNotFoundError:
+        pytest.skip("the weights are not cached, and cannot be downloaded")
     with torch.no_grad():
-        expected = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()(
-            torch.tensor(images)
-        )
+        expected = model(torch.tensor(images))
     np.save(tmp_path / "x.npy", images)
     done = run(device, tmp_path / "x.npy", "--logits", tmp_path / "y.npy")
     assert done.returncode == 0, done.stderr

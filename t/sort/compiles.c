@@ -4,6 +4,8 @@
 
 #include "common.h"
 
+#include <stdlib.h>
+
 #define SAMPLE (1 << GPA_INT8 | 1 << GPA_FLOAT32 | 1 << GPA_COMPLEX128)
 
 #define CHECK_BUILDS(call) CHECK_THAT(keep(call), "%s: %s", #call, gpa_error_message())
@@ -76,5 +78,6 @@ int main(int argc, char **argv)
         TEST(coordinates_compile),
         TEST(counts_compile),
     };
+    unsetenv("GPUARRAY_POOL");
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }
