@@ -132,7 +132,9 @@ static gpa_array *normalizing(gpa_context *context, gpa_array *x)
     gpa_array *y = T(gpa_batch_norm_train(x, &running_mean, &running_variance, NULL, NULL, 0.1,
                                           1e-5, &mean, &inverse_std));
 
-    gpa_batch_norm_train_backward(y, x, T(mean), T(inverse_std), NULL, &dx, &dweight, NULL);
+    /* A failure can change the order of a sum, so each has one term that is not zero. */
+    gpa_array *dy = T(gpa_multiply(y, T(gpa_eye(context, GPA_FLOAT32, SIDE, SIDE, 0))));
+    gpa_batch_norm_train_backward(dy, x, T(mean), T(inverse_std), NULL, &dx, &dweight, NULL);
     return JOINED(T(dx), T(dweight), running_mean, running_variance);
 }
 
