@@ -74,7 +74,8 @@ os._exit(0)
 def test_ctrl_c_ends_a_wait(device, wait):
     if device.backend == "cpu":
         pytest.skip("the CPU computes in the calling thread, and has no waits")
-    assert run_python(INTERRUPTED.format(wait)).stdout == "interrupted\n"
+    # Without the pool, it would first wait to release the sum's scratch memory.
+    assert run_python(INTERRUPTED.format(wait), GPUARRAY_POOL="1").stdout == "interrupted\n"
 
 
 FORKED = """
