@@ -32,18 +32,6 @@ check_with() {
     fi
 }
 
-# The devices under test, of which each back end gives its first unless some are named.
-test_devices() {
-    local device
-    if [[ -n $GPUARRAY_TEST_DEVICES ]]; then
-        echo "${GPUARRAY_TEST_DEVICES//,/ }"
-        return
-    fi
-    for device in cpu opencl cuda; do
-        GPUARRAY_DEVICE=$device "$top_builddir/examples/hello" &>/dev/null && echo $device
-    done
-}
-
 # can_join DEVICE NAME: false, with a skip, if the device's transport was not built.
 can_join() {
     [[ $1 != cuda* ]] || has_module cuda-nccl && return

@@ -16,10 +16,21 @@ need_module() {
     exit 0
 }
 
+# The devices under test, of which each back end gives its first unless some are named.
+test_devices() {
+    local device
+    if [[ -n $GPUARRAY_TEST_DEVICES ]]; then
+        echo "${GPUARRAY_TEST_DEVICES//,/ }"
+        return
+    fi
+    for device in cpu opencl cuda; do
+        GPUARRAY_DEVICE=$device "$top_builddir/examples/hello" &>/dev/null && echo $device
+    done
+}
+
 # need_cuda: skips the whole script unless a CUDA device is under test.
 need_cuda() {
-    [[ ${GPUARRAY_TEST_DEVICES:-cuda} == *cuda* ]] &&
-        GPUARRAY_DEVICE=cuda "$top_builddir/examples/hello" &>/dev/null && return
+    [[ $(test_devices) == *cuda* ]] && return
     echo "1..0 # SKIP no CUDA device is under test"
     exit 0
 }
