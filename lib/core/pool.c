@@ -79,9 +79,11 @@ static gpa_status try_device(gpa_context *context, gpi_buffer *buffer, size_t by
     return context->backend->allocate(context->queue, bytes, &buffer->memory);
 }
 
-static gpi_buffer *allocate(gpa_context *context, size_t exact, size_t rounded)
+static gpi_buffer *allocate(gpa_context *context, size_t exact)
 {
     gpi_pool *pool = &context->pool;
+    size_t rounded = exact;
+    int size_class = classify(&rounded);
     gpi_saved_error saved;
 
     gpi_buffer *buffer = malloc(sizeof *buffer);
@@ -89,7 +91,9 @@ static gpi_buffer *allocate(gpa_context *context, size_t exact, size_t rounded)
         gpi_fail_host_memory();
         return NULL;
     }
-    if (!pool->off && pool->dropped[classify(&rounded)])
+    if (pool->off)
+        rounded = exact ? exact : 1;
+    if (pool->dropped[size_class])
         pool->extra = (uint64_t)gpi_min((int64_t)(pool->extra + rounded),
                                         MOST_EXTRA_PEAKS * (int64_t)pool->peak);
     if (pool->cached > ALWAYS_CACHED && pool->cached > pool->peak + pool->extra)
@@ -120,12 +124,10 @@ gpi_buffer *gpi_pool_take(gpa_context *context, size_t bytes)
 
     if (gpi_context_check(context) != GPA_OK)
         return NULL;
-    if (pool->off)
-        rounded = bytes ? bytes : 1;
     if (buffer) {
         *list = buffer->next;
         pool->cached -= buffer->bytes;
-    } else if (!(buffer = allocate(context, bytes, rounded))) {
+    } else if (!(buffer = allocate(context, bytes))) {
         return NULL;
     }
     pool->in_use += buffer->bytes;
