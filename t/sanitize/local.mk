@@ -76,9 +76,9 @@ fuzz check-fuzz: sanitize/asan/Makefile
 		$(FUZZERS:%=run-fuzzer-%) FUZZ_OPTIONS='$(if $(filter fuzz,$@),$(FUZZ_LONG),$(FUZZ_SHORT))'
 
 # NVIDIA's tools, on this build. One that finds a fault does not stop the next. The shell tests
-# run the kernels of ours that NVIDIA's libraries would replace.
+# run the kernels of ours that NVIDIA's libraries would replace, and take longest.
 GPU_TOOLS = memcheck racecheck initcheck
-GPU_TESTS = $(C_TESTS) t/conv/values_portable.sh t/sort/sort_portable.sh t/values/matmul_portable.sh
+GPU_TESTS = t/sort/sort_portable.sh t/conv/values_portable.sh t/values/matmul_portable.sh $(C_TESTS)
 UNDER_GPU_TOOL = bash $(top_srcdir)/t/sanitize/on_gpu.sh $$tool
 
 check_PROGRAMS += t/sanitize/planted
