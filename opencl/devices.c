@@ -181,14 +181,12 @@ static void add_platform(census *found, cl_platform_id platform, int platform_nu
 gpa_status devices_list(const gpi_device **list, int *count)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint nplatforms = 0;
     census found = {0};
 
     if (icd_check_environment() != GPA_OK)
         return GPA_ERROR_NO_DEVICE;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &nplatforms) == CL_SUCCESS)
-        for (int i = 0; i < smaller(nplatforms, MAX_PLATFORMS); i++)
-            add_platform(&found, platforms[i], i);
+    for (int i = 0, n = icd_platforms(platforms, MAX_PLATFORMS); i < n; i++)
+        add_platform(&found, platforms[i], i);
     if (found.count == 0) {
         icd_explain_no_device(found.platform_names);
         return GPA_ERROR_NO_DEVICE;

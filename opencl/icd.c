@@ -4,7 +4,6 @@
 
 #include "modules/support.h"
 
-#include <CL/cl.h>
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
@@ -21,6 +20,20 @@ typedef struct survey {
     int nfiles;
     char faults[1024];
 } survey;
+
+int icd_platforms(cl_platform_id *platforms, int capacity)
+{
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    size_t length = drivers ? strlen(drivers) : 0;
+    cl_uint count = 0;
+    cl_int code = clGetPlatformIDs((cl_uint)capacity, platforms, &count);
+
+    /* CUDA's loader splits that list in place, which would leave a child process one driver. */
+    for (size_t i = 0; i < length; i++)
+        if (drivers[i] == '\0')
+            drivers[i] = ':';
+    return code == CL_SUCCESS ? (int)smaller(count, capacity) : 0;
+}
 
 /* A file, a folder or a library, as the loaders take it from the environment. */
 static const char *vendors_place(void)

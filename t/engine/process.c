@@ -3,7 +3,6 @@
 
 #include "common.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -13,10 +12,6 @@
 #define PATIENCE_SECONDS 120
 
 static gpa_array *released_at_exit;
-
-/* Khronos's ICD loader cuts this variable short where it stands, so a child needs a copy. */
-#define ICD_LIST "OCL_ICD_FILENAMES"
-static char icd_list[4096];
 
 static bool ends_well(pid_t child)
 {
@@ -102,8 +97,6 @@ static void an_array_may_be_released_in_an_exit_handler(gpa_context *context)
     pid_t child = fork();
 
     if (child == 0) {
-        if (*icd_list)
-            setenv(ICD_LIST, icd_list, 1);
         /* Once exit has begun, the library leaves the driver's objects alone. */
         setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
         execl("/proc/self/exe", "process.t", "--exit", gpa_context_device(context)->name, NULL);
@@ -122,7 +115,5 @@ int main(int argc, char **argv)
 
     if (argc == 3 && strcmp(argv[1], "--exit") == 0)
         return exit_with_work_queued(argv[2]);
-    if (getenv(ICD_LIST))
-        snprintf(icd_list, sizeof icd_list, "%s", getenv(ICD_LIST));
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }

@@ -36,6 +36,22 @@ make_library "$scratch/libidle.so" "void *clGetExtensionFunctionAddress(const ch
 vendor idle "$scratch/libidle.so"
 refuses "a driver without a device" idle "drivers in $scratch/idle load, but offer no device"
 
+# A loader that treats the list as CUDA's does. It shows what a child would inherit.
+make_library "$scratch/libsplitting.so" '
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+static char *list;
+int clGetPlatformIDs(void)
+{
+    list = getenv("OCL_ICD_FILENAMES");
+    for (strtok(list, ":"); strtok(NULL, ":");) {}
+    return -1001;
+}
+__attribute__((destructor)) static void show(void) { if (list) printf("left [%s]\n", list); }'
+check "a child process inherits the whole list of drivers" says 1 "left [a.so:b.so:c.so]" -- \
+    with OCL_ICD_FILENAMES=a.so:b.so:c.so LD_PRELOAD="$scratch/libsplitting.so" use_device opencl
+
 if [[ $(use_device opencl 2>/dev/null) == opencl* ]]; then
     check "an ordinal past the last lists the devices that exist" \
         says 1 "no device opencl9:9" "devices are: opencl" -- use_device opencl9:9
