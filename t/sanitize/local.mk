@@ -81,6 +81,7 @@ GPU_TOOLS = memcheck racecheck initcheck
 GPU_TESTS = t/sort/sort_portable.sh t/conv/values_portable.sh t/values/matmul_portable.sh $(C_TESTS)
 UNDER_GPU_TOOL = bash $(top_srcdir)/t/sanitize/on_gpu.sh $$tool
 
+SHELL_TESTS += t/sanitize/restarts.sh
 check_PROGRAMS += t/sanitize/planted
 t_sanitize_planted_LDADD = libgpuarray.la
 CLEANFILES += t/sanitize/planted.log t/sanitize/planted.trs planted.log $(GPU_TOOLS:=.log)

@@ -29,10 +29,15 @@ GPUARRAY_TEST_SKIP+=$(awk -v tool="$tool" '!/^#/ && index($1, tool) { printf " %
     "$here/left_out.txt")
 export GPUARRAY_TEST_SKIP
 
-# The tool itself crashes in about one start of a hundred. It reports a test's crash as status 11.
-for _ in 1 2 3; do
-    compute-sanitizer "${options[@]}" "$@"
+# The tool itself crashes at some starts. It then leaves the test waiting for it and holding our
+# output open, so each start has a process group to end. A test's own crash gives status 11.
+set -m
+trap 'kill -KILL -- "-$!" 2>/dev/null' EXIT
+for _ in 1 2 3 4 5; do
+    compute-sanitizer "${options[@]}" "$@" </dev/null &
+    wait $!
     status=$?
     ((status == 128 + 11)) || break
+    kill -KILL -- "-$!" 2>/dev/null
 done
 exit "$status"
