@@ -3,6 +3,7 @@
 #include "fuse/evaluate.h"
 
 #include "core/error.h"
+#include "core/log.h"
 #include "fuse/direct.h"
 #include "fuse/execute.h"
 #include "fuse/foresee.h"
@@ -59,6 +60,13 @@ static void log_cut(const evaluation *e)
 {
     if (!e->rehearsal)
         gpi_log_cut(e->planner.cut, e->planner.reason);
+}
+
+static void log_parting(const evaluation *e, int nroots)
+{
+    if (!e->rehearsal)
+        gpi_log(GPA_LOG_INFO, "%d results are tried apart, as their kernel failed: %s", nroots,
+                gpa_error_message());
 }
 
 static bool plan(gpi_planner *planner, int nroots, gpi_value *const *roots)
@@ -123,8 +131,10 @@ static gpa_status evaluate_together(evaluation *e, int nroots, gpi_value **roots
             status = evaluate_alone(e, planner->cut);
         } else if (plan(planner, nroots, roots)) {
             /* Together they may need more memory than there is, and the first alone may not. */
-            if (perform(e) != GPA_OK)
+            if (perform(e) != GPA_OK) {
+                log_parting(e, nroots);
                 nroots = 1;
+            }
         } else if (planner->culprit > 0 && planner->reason != GPI_CUT_PARAMETERS) {
             gpi_value **misfit = roots + planner->culprit;
             memmove(misfit, misfit + 1,

@@ -4,6 +4,7 @@
 #include "common.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MIB = 1 << 20,
@@ -88,6 +89,18 @@ static void a_result_without_memory_stays_pending_and_can_be_retried(gpa_context
     CHECK_VALUES(EXPR("y[:2]", y), 1, 2);
 }
 
+static void results_that_do_not_fit_together_are_tried_apart(gpa_context *context)
+{
+    gpa_array *x = COUNTING(context, FLOATS_IN_MIB);
+    gpa_array *results[] = {EXPR("x + 1", x), EXPR("x * 2", x)};
+
+    CHECK_OK(gpa_context_set_memory_limit(context, 2 * MIB + MIB / 2));
+    start_log();
+    CHECK_FAILS(gpa_evaluate(2, results), GPA_ERROR_MEMORY, "out of memory");
+    CHECK(strstr(stop_log(), "2 results are tried apart, as their kernel failed: out of memory"));
+    CHECK_INT(gpa_context_stat(context, GPA_STAT_BYTES_IN_USE), 2 * (int64_t)MIB);
+}
+
 static void a_write_without_memory_changes_nothing(gpa_context *context)
 {
     gpa_array *x = COUNTING(context, FLOATS_IN_MIB);
@@ -121,6 +134,7 @@ int main(int argc, char **argv)
         TEST(a_loop_through_many_sizes_settles_in_the_pool),
         TEST(without_the_pool_each_array_has_its_own_bytes),
         TEST(a_result_without_memory_stays_pending_and_can_be_retried),
+        TEST(results_that_do_not_fit_together_are_tried_apart),
         TEST(a_write_without_memory_changes_nothing),
         TEST(more_than_the_device_has_is_refused),
     };
