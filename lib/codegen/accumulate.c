@@ -83,14 +83,38 @@ static void add(gpi_emitter *e, int i, const char *row, bool in_order)
     }
 }
 
+static bool adds_bundles(const gpi_emitter *e, const reduction *r, gpi_batch batch)
+{
+    return gpi_kind_of(r->dtype) == GPI_KIND_REAL && gpi_is_bundles(e, batch.width);
+}
+
+static void search_bundles(gpi_emitter *e, int i, int width, const char *value)
+{
+    reduction r = reduction_of(e, i);
+    gpi_name beats = gpi_function_name(gpi_reducers[e->plan->instructions[i].code].beats, r.dtype);
+
+    gpi_line(e, "%s terms[%d];", r.type, width);
+    gpi_line(e, "UNROLL for (int j = 0; j < %d; j++) terms[j] = %s;", width, value);
+    gpi_line(e,
+             "UNROLL for (int j = 0; j < %d; j += %d) bundle_keep_%s(total%d + j, best%d + j, "
+             "terms + j, %s);",
+             width, GPI_BUNDLE, beats.text, i, i, e->plan->columns ? "at[u], 0" : "at[u] + j, 1");
+}
+
 static void add_each_point(gpi_emitter *e, int i, gpi_batch batch, const char *value)
 {
+    reduction r = reduction_of(e, i);
+
     gpi_line(e, "UNROLL for (int u = 0; u < %d; u++) if (live[u]) {", batch.steps);
-    gpi_unroll(e, "j", batch.width);
-    gpi_line(e, "const %s x = %s;", reduction_of(e, i).type, value);
-    gpi_line(e, "const idx place = at[u]%s;", e->plan->columns ? "" : " + j");
-    add(e, i, totals_by_point(e) ? "j" : "0", true);
-    gpi_close(e);
+    if (adds_bundles(e, &r, batch)) {
+        search_bundles(e, i, batch.width, value);
+    } else {
+        gpi_unroll(e, "j", batch.width);
+        gpi_line(e, "const %s x = %s;", r.type, value);
+        gpi_line(e, "const idx place = at[u]%s;", e->plan->columns ? "" : " + j");
+        add(e, i, totals_by_point(e) ? "j" : "0", true);
+        gpi_close(e);
+    }
     gpi_close(e);
 }
 
@@ -100,8 +124,7 @@ void gpi_add_batch(gpi_emitter *e, int i, gpi_batch batch)
     reduction r = reduction_of(e, i);
     gpi_name value = gpi_value_name(e, e->plan->instructions[i].argument[0], batch);
     int along = totals_by_point(e) ? 1 : batch.width;
-    bool bundled =
-        r.compensated && gpi_kind_of(r.dtype) == GPI_KIND_REAL && gpi_is_bundles(e, batch.width);
+    bool bundled = r.compensated && adds_bundles(e, &r, batch);
 
     if (r.locates) {
         add_each_point(e, i, batch, value.text);

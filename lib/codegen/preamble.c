@@ -77,7 +77,7 @@ static void emit_arithmetic(gpi_text *text, const gpi_needs *n, gpa_dtype dtype)
         gpi_text_puts(text, gpi_embedded_exchange_h);
     if (n->reduction[dtype] && kind == GPI_KIND_REAL)
         gpi_text_printf(text, "%s%s", gpi_embedded_compensated_h,
-                        n->bundles ? "BUNDLED_SUM\n" : "");
+                        n->bundles ? "BUNDLED_REDUCTIONS\n" : "");
     for (int op = 0; op < GPI_OP_COUNT; op++) {
         if (!n->function[dtype][op])
             continue;

@@ -35,6 +35,18 @@ static void positions_past_two_to_the_31_are_kept(gpa_context *context)
     CHECK_VALUES(keep(gpa_sum(x, GPA_ALL_AXES, 0)), 1);
 }
 
+static void a_fused_search_of_floats_passes_two_to_the_31(gpa_context *context)
+{
+    const int64_t side = 48000;
+    if (!testing_in_full()) {
+        skip("left to make check-full");
+        return;
+    }
+    gpa_array *x = stored(keep(gpa_arange_int(context, GPA_FLOAT32, 0, side, 1)));
+    CHECK_VALUES(keep(GPA_EXPR("argmax(x[:, None] - abs(x - 13))", x)),
+                 (double)((side - 1) * side + 13));
+}
+
 static void a_size_that_overflows_is_refused(gpa_context *context)
 {
     const int64_t length = INT64_C(1) << 32;
@@ -269,6 +281,7 @@ int main(int argc, char **argv)
 {
     static const test tests[] = {
         TEST(positions_past_two_to_the_31_are_kept),
+        TEST(a_fused_search_of_floats_passes_two_to_the_31),
         TEST(a_size_that_overflows_is_refused),
         TEST(negative_strides_run_backwards),
         TEST(operands_may_differ_in_order),

@@ -29,6 +29,23 @@ static void nans_and_infinities_spread_as_in_numpy(gpa_context *context)
     }
 }
 
+/* Large enough for a CPU's OpenCL to search eight at a time. Most lines have ties, some NaNs. */
+static void large_searches_find_the_first_extreme_or_nan(gpa_context *context)
+{
+    dice d = {2};
+    for (int i = 0; i < 8; i++) {
+        gpa_dtype dtype = i & 4 ? GPA_FLOAT64 : GPA_FLOAT32;
+        reduction how = {.kind = i & 2 ? ARGMIN : ARGMAX, .axes = i & 1 ? 1 : 2};
+        if (!supports(context, dtype) || (__builtin_parity(i) && !testing_in_full()))
+            continue;
+        model x = reducible_numbers(&d, how, dtype, GPA_SHAPE(131, 320));
+        for (int n = 0; n < 300; n++)
+            model_set(&x, roll_between(&d, 0, x.size - 1), NAN);
+        check_reduction(how, keep(upload(context, x)), x, "tied");
+        models_free();
+    }
+}
+
 /* A kernel that starts from the dtype's limit must still find a row that holds nothing else. */
 static void extremes_are_found_among_the_limits_of_a_dtype(gpa_context *context)
 {
@@ -90,6 +107,7 @@ int main(int argc, char **argv)
 {
     static const test tests[] = {
         TEST(nans_and_infinities_spread_as_in_numpy),
+        TEST(large_searches_find_the_first_extreme_or_nan),
         TEST(extremes_are_found_among_the_limits_of_a_dtype),
         TEST(integer_sums_widen_and_then_wrap),
         TEST(an_empty_axis_gives_the_identity_or_an_error),
