@@ -41,6 +41,12 @@ static bool takes_angle(gpi_opcode op, gpa_dtype dtype)
     return dtype == GPA_FLOAT32 && (op == GPI_OP_sin || op == GPI_OP_cos || op == GPI_OP_tan);
 }
 
+/* What stands before the name of a vector function that angles.cl or bundles.cl replaces. */
+static const char *bundle_prefix(gpi_opcode op, gpa_dtype dtype)
+{
+    return takes_angle(op, dtype) || (dtype == GPA_FLOAT32 && op == GPI_OP_tanh) ? "any_" : "";
+}
+
 bool gpi_has_bundle(gpi_opcode op, gpa_dtype dtype)
 {
     return op == GPI_OP_from_float16 || op == GPI_OP_to_float16 || calls_namesake(op, dtype);
@@ -83,7 +89,7 @@ static void emit_arithmetic(gpi_text *text, const gpi_needs *n, gpa_dtype dtype)
             continue;
         if (n->bundles && calls_namesake((gpi_opcode)op, dtype))
             gpi_text_printf(text, "BUNDLED(%s, %s%s)\n", gpi_ops[op].name,
-                            takes_angle((gpi_opcode)op, dtype) ? "any_" : "", gpi_ops[op].name);
+                            bundle_prefix((gpi_opcode)op, dtype), gpi_ops[op].name);
         else
             emit_function(text, (gpi_opcode)op, dtype);
     }

@@ -25,6 +25,12 @@
 #define mask_f32 int8
 #define mask_f64 long8
 
+/* PoCL's stops one step short of 1, to which the true value rounds from here on. */
+FN float8 any_tanh(float8 x)
+{
+    return fabs(x) > 9.011f ? copysign((float8)1, x) : tanh(x);
+}
+
 /* As widen_f16() and narrow_f16(). */
 FN void bundle_op_from_float16_f16(f32 *out, const f16 *a)
 {

@@ -116,6 +116,12 @@ static void the_first_nan_is_the_extreme(gpa_context *context)
     CHECK_VALUES(keep(gpa_argmax(x, GPA_ALL_AXES, 0)), 1);
 }
 
+static void tanh_reaches_one(gpa_context *context)
+{
+    gpa_array *x = VECTOR(context, GPA_FLOAT32, -INFINITY, -10, 0, 10, 1000, NAN);
+    CHECK_VALUES(keep(gpa_tanh(x)), -1, -1, 0, 1, 1, NAN);
+}
+
 static void halves_round_to_even(gpa_context *context)
 {
     gpa_array *rounded = keep(gpa_round(VECTOR(context, GPA_FLOAT32, 0.5, 1.5, 2.5, -0.5)));
@@ -289,6 +295,7 @@ int main(int argc, char **argv)
         TEST(an_overlapping_write_reads_the_old_values),
         TEST(a_bad_output_is_refused_and_left_alone),
         TEST(the_first_nan_is_the_extreme),
+        TEST(tanh_reaches_one),
         TEST(halves_round_to_even),
         TEST(anything_but_zero_casts_to_true),
         TEST(a_float16_sum_does_not_stall_at_2048),
