@@ -20,6 +20,11 @@ static inline bool is_opencl(const gpa_context *context)
     return strcmp(gpa_context_device(context)->backend, "opencl") == 0;
 }
 
+static inline bool is_opencl_cpu(const gpa_context *context)
+{
+    return is_opencl(context) && !(gpa_context_device(context)->features & GPA_DEVICE_GPU);
+}
+
 static inline bool has_float64(const gpa_context *context)
 {
     return gpa_context_device(context)->features & GPA_DEVICE_FLOAT64;

@@ -56,9 +56,7 @@ static const layer transposed[] = {
 /* A CPU's OpenCL takes long over each new kernel, so `make check` runs a sample there. */
 static bool sampled(gpa_context *context)
 {
-    const gpa_device_info *device = gpa_context_device(context);
-    return !testing_in_full() && gpa_context_stream(context) &&
-           !(device->features & GPA_DEVICE_GPU);
+    return !testing_in_full() && is_opencl_cpu(context);
 }
 
 static void check_layers(gpa_context *context, const layer *layers, size_t count)

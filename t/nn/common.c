@@ -35,7 +35,7 @@ double sample_value(int64_t i)
 
 bool left_to_full_check(gpa_context *context)
 {
-    if (is_cpu(context) || testing_in_full())
+    if (!is_opencl_cpu(context) || testing_in_full())
         return false;
     skip("only in make check-full");
     return true;

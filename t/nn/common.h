@@ -62,7 +62,7 @@ void check_layer(gpa_context *context, const layer *l, gpa_dtype dtype, layout o
  * `essential`, each in one of them, unless this is `make check-full`. */
 void check_layers(gpa_context *context, int count, const layer *layers, int essential);
 
-/* Skips the test, and returns true, for a device that compiles its kernels outside `check-full`. */
+/* Skips the test, and returns true, on a CPU's OpenCL outside `check-full`: it compiles slowly. */
 bool left_to_full_check(gpa_context *context);
 
 int64_t launches(gpa_context *context);

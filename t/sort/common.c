@@ -79,12 +79,6 @@ gpa_array *parts_of(gpa_array *z)
     return array_of(cpu(), GPA_FLOAT64, GPA_SHAPE(count), parts);
 }
 
-bool is_opencl_cpu(gpa_context *context)
-{
-    const gpa_device_info *device = gpa_context_device(context);
-    return strcmp(device->backend, "opencl") == 0 && !(device->features & GPA_DEVICE_GPU);
-}
-
 bool takes_all(gpa_context *context)
 {
     return testing_in_full() || !is_opencl_cpu(context);

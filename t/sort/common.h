@@ -45,8 +45,6 @@ gpa_array *complex_vector_of(gpa_context *context, gpa_dtype dtype, int count, c
 /* The pairs of a complex vector, as a float64 vector on the CPU. */
 gpa_array *parts_of(gpa_array *z);
 
-bool is_opencl_cpu(gpa_context *context);
-
 /* Whether to run all cases. `make check` samples them on an OpenCL CPU, which compiles slowly. */
 bool takes_all(gpa_context *context);
 
