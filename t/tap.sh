@@ -50,6 +50,11 @@ done_testing() {
     echo "1..$tap_count"
 }
 
+# is_sanitized LIBRARY
+is_sanitized() {
+    nm -D "$1" | grep -q '__.san_init'
+}
+
 # with_mpi COMMAND...: Open MPI leaks, from code that is unloaded before LeakSanitizer can name it.
 with_mpi() {
     LSAN_OPTIONS=detect_leaks=0 "$@"

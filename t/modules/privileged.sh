@@ -23,7 +23,7 @@ int main(int argc, char **argv)
 END
 
 if [[ ! -e $libs/libgpuarray.so || ! -e $libs/gpuarray/opencl.so ]] ||
-    nm -D "$libs/libgpuarray.so" | grep -q '__.san_init'; then
+    is_sanitized "$libs/libgpuarray.so"; then
     echo "1..0 # SKIP it takes a shared library with OpenCL and no sanitizer"
     exit
 fi
