@@ -101,6 +101,22 @@ static void settle(checks *c, uint64_t heard, uint64_t bad)
     c->taken &= ~heard;
 }
 
+/* Other threads may write slots meanwhile. A device's queue puts the read in order with them; the
+ * host has no queue, and nothing to wait for, so it keeps the lock. */
+static gpa_status read_slots(gpa_context *context, int64_t *indices)
+{
+    gpi_memory memory = context->graph.checks->memory;
+    bool queued = context->backend->dialect != GPI_DIALECT_NONE;
+
+    if (queued)
+        gpi_unlock(context);
+    gpa_status status =
+        context->backend->download(context->queue, indices, memory, 0, sizeof zeros);
+    if (queued)
+        gpi_lock(context);
+    return status;
+}
+
 /* Waits for the checks that have been launched, and learns their outcome. */
 static gpa_status fetch(gpa_context *context)
 {
@@ -108,10 +124,7 @@ static gpa_status fetch(gpa_context *context)
     uint64_t newest = context->graph.serial, heard = 0, bad = 0;
     int64_t indices[GPI_CHECK_SLOTS];
 
-    gpi_unlock(context);
-    gpa_status status =
-        context->backend->download(context->queue, indices, c->memory, 0, sizeof indices);
-    gpi_lock(context);
+    gpa_status status = read_slots(context, indices);
     for (int slot = 0; status == GPA_OK && slot < GPI_CHECK_SLOTS; slot++) {
         /* Another thread may have fetched it meanwhile, and even taken it again. */
         if (!(c->taken & bit(slot)) || c->slots[slot].serial > newest)

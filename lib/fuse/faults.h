@@ -37,7 +37,7 @@ static inline void gpi_taint_clear(gpi_taint *taint)
 
 bool gpi_checks_have_room(const gpa_context *context, int count);
 
-/* Frees the slots, or makes them the first time. It releases the lock meanwhile. */
+/* Frees the slots, or makes them the first time. It may release the lock. */
 gpa_status gpi_checks_make_room(gpa_context *context);
 
 /* Takes a slot, for which there is room, and returns its number as an offset into `*memory`. */

@@ -193,15 +193,38 @@ static void *read_many(void *context)
     return NULL;
 }
 
-static void many_checks_from_many_threads_each_mark_their_own(gpa_context *context)
+static void in_four_threads(void *(*work)(void *), gpa_context *context)
 {
     pthread_t threads[4];
 
     for (int i = 0; i < 4; i++)
-        CHECK_INT(pthread_create(&threads[i], NULL, read_many, context), 0);
+        CHECK_INT(pthread_create(&threads[i], NULL, work, context), 0);
     for (int i = 0; i < 4; i++)
         pthread_join(threads[i], NULL);
     CHECK_OK(gpa_synchronize(context));
+}
+
+static void many_checks_from_many_threads_each_mark_their_own(gpa_context *context)
+{
+    in_four_threads(read_many, context);
+}
+
+static void *read_each_at_once(void *context)
+{
+    for (int i = 0; i < 3000; i++) {
+        gpa_auto gpa_array *bad = take_with(context, 7);
+        CHECK_FAILS(read_last(bad), GPA_ERROR_INDEX, SEVEN);
+    }
+    return NULL;
+}
+
+/* ThreadSanitizer needs many rounds to see one thread's read meet another's write. */
+static void threads_learn_of_faults_while_others_make_them(gpa_context *context)
+{
+    if (is_cpu(context))
+        in_four_threads(read_each_at_once, context);
+    else
+        skip("a device's queue orders them");
 }
 
 int main(int argc, char **argv)
@@ -220,6 +243,7 @@ int main(int argc, char **argv)
         TEST(the_error_names_the_axis),
         TEST(indices_from_a_transposed_operand_raise_no_false_alarm),
         TEST(many_checks_from_many_threads_each_mark_their_own),
+        TEST(threads_learn_of_faults_while_others_make_them),
     };
     return RUN_ON_EACH_DEVICE(tests, argc, argv);
 }
