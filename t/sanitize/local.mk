@@ -49,9 +49,9 @@ ASAN_SLOW = $(patsubst %,t/python/test_%.py,benchmarks clients dask docs random_
 ASAN_TESTS = $$(filter-out $(ASAN_LEFT_OUT) $(ASAN_SLOW),$$(C_TESTS) $$(PYTHON_TESTS)) \
 	t/comm/failures.sh t/comm/on_standin.sh t/interop/standin.sh t/legacy/standin.sh \
 	t/modules/loader.sh t/modules/opencl.sh t/text/tool.sh
-TSAN_TESTS = t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/engine/errors.t \
-	t/engine/soak.t t/engine/threads.t t/fft/plans.t t/index/faults.t t/interop/npz.t \
-	t/profile/profile.t
+TSAN_TESTS = t/engine/soak.t t/comm/arguments.t t/comm/contexts.t t/conv/memory.t t/custom/map.t \
+	t/engine/errors.t t/engine/threads.t t/fft/plans.t t/index/faults.t t/interop/npz.t \
+	t/legacy/collectives.t t/legacy/elemwise.t t/modules/blas.t t/profile/profile.t
 
 PHONY_TARGETS += check-asan check-asan-full check-tsan
 check-asan: sanitize/asan/Makefile
@@ -60,8 +60,9 @@ check-asan: sanitize/asan/Makefile
 check-asan-full: sanitize/asan/Makefile
 	$(ASAN_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check TESTS='$(ASAN_ALL_TESTS)'
 
+# Only with OpenCL do threads compile kernels, share them and wait for a queue.
 check-tsan: sanitize/tsan/Makefile
-	$(ON_CPU) $(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
+	$(SANITIZER_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C $(<D) check \
 		TESTS='$(TSAN_TESTS)' check_PROGRAMS='$(TSAN_TESTS)'
 
 # Each parser for FUZZ_SECONDS; or for a fixed number of inputs from a fixed seed.
