@@ -58,11 +58,11 @@ static gpa_status copy_between_devices(gpa_array *to, gpa_array *from, size_t by
 /* Copies between two arrays of one layout. If either is on the CPU, its memory is the host side. */
 static gpa_status copy_across(gpa_array *to, gpa_array *from)
 {
-    bool to_host = gpi_context_of(to)->backend->dialect == GPI_DIALECT_NONE;
+    bool to_host = gpi_on_host(gpi_context_of(to));
     size_t bytes = (size_t)(from->size * gpi_itemsize(from->dtype));
     gpi_loan loan = {0};
 
-    if (!to_host && gpi_context_of(from)->backend->dialect != GPI_DIALECT_NONE)
+    if (!to_host && !gpi_on_host(gpi_context_of(from)))
         return copy_between_devices(to, from, bytes);
     gpa_status status = to_host ? gpi_storage_borrow(to->storage, GPI_TO_WRITE, &loan)
                                 : gpi_storage_borrow(from->storage, GPI_TO_READ, &loan);

@@ -26,7 +26,7 @@ static void before_fork(void)
 {
     pthread_mutex_lock(&registry_lock);
     GPI_LIST_EACH (link, &registry) {
-        if (context_of(link)->backend->dialect == GPI_DIALECT_NONE)
+        if (gpi_on_host(context_of(link)))
             pthread_mutex_lock(&context_of(link)->lock);
     }
 }
@@ -34,7 +34,7 @@ static void before_fork(void)
 static void after_fork_in_parent(void)
 {
     GPI_LIST_EACH (link, &registry) {
-        if (context_of(link)->backend->dialect == GPI_DIALECT_NONE)
+        if (gpi_on_host(context_of(link)))
             pthread_mutex_unlock(&context_of(link)->lock);
     }
     pthread_mutex_unlock(&registry_lock);
@@ -44,7 +44,7 @@ static void after_fork_in_child(void)
 {
     GPI_LIST_EACH (link, &registry) {
         gpa_context *context = context_of(link);
-        if (context->backend->dialect != GPI_DIALECT_NONE) {
+        if (!gpi_on_host(context)) {
             context->forked = true;
             pthread_mutex_init(&context->lock, NULL);
         }

@@ -68,6 +68,12 @@ static inline void gpi_unlock(gpa_context *context)
     gpi_log_resume();
 }
 
+/* True for `cpu` alone: a CPU behind OpenCL is a device like any other. */
+static inline bool gpi_on_host(const gpa_context *context)
+{
+    return context->backend->dialect == GPI_DIALECT_NONE;
+}
+
 /* Comes before any call into the back end. */
 static inline gpa_status gpi_context_check(const gpa_context *context)
 {

@@ -49,7 +49,7 @@ static bool can_nest(gpi_planner *planner, const gpi_value *value, int64_t lengt
     int64_t nested = gpi_domain_span(&planner->domain, GPI_LEVEL_NESTED);
 
     /* The CPU works on whole blocks, and gains nothing from a loop inside each element. */
-    if (planner->context->backend->dialect == GPI_DIALECT_NONE || length > NESTED_LENGTH ||
+    if (gpi_on_host(planner->context) || length > NESTED_LENGTH ||
         value->ndim != value->nkept + 1 || gpi_gives_position((gpi_reducer)value->code))
         return false;
     return nested == 1 ? gpi_domain_extend(&planner->domain, length, GPI_LEVEL_NESTED)

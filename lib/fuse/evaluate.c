@@ -192,8 +192,7 @@ gpa_status gpi_evaluate(gpa_context *context, size_t count, gpi_value **values)
     gpa_status status;
 
     if (count != 1 || !values[0]->pending ||
-        !(context->backend->dialect == GPI_DIALECT_NONE ? gpi_run_directly
-                                                        : gpi_replay)(context, values[0], &status))
+        !(gpi_on_host(context) ? gpi_run_directly : gpi_replay)(context, values[0], &status))
         status = plan_and_run(context, count, values);
     context->graph.lingering_bytes = context->graph.orphan_bytes;
     return status;

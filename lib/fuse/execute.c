@@ -108,7 +108,7 @@ static void settle_outputs(gpi_planner *planner)
 gpa_status gpi_execute(gpi_planner *planner, bool *missing)
 {
     gpa_context *context = planner->context;
-    bool on_host = context->backend->dialect == GPI_DIALECT_NONE;
+    bool on_host = gpi_on_host(context);
     gpi_job job;
 
     gpa_status status = gpi_context_check(context);

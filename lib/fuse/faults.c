@@ -106,7 +106,7 @@ static void settle(checks *c, uint64_t heard, uint64_t bad)
 static gpa_status read_slots(gpa_context *context, int64_t *indices)
 {
     gpi_memory memory = context->graph.checks->memory;
-    bool queued = context->backend->dialect != GPI_DIALECT_NONE;
+    bool queued = !gpi_on_host(context);
 
     if (queued)
         gpi_unlock(context);

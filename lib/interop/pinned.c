@@ -150,8 +150,7 @@ static gpa_status check_pinned(const gpa_array *host, const gpa_context *context
     if (!owner)
         return gpi_fail(GPA_ERROR_VALUE, "copy_async: neither array is pinned; make one with "
                                          "gpa_empty_pinned, or use gpa_to_device");
-    if (context->backend->dialect != GPI_DIALECT_NONE &&
-        strcmp(owner->pinned_for, context->device->info.backend) != 0)
+    if (!gpi_on_host(context) && strcmp(owner->pinned_for, context->device->info.backend) != 0)
         return gpi_fail(GPA_ERROR_VALUE, "copy_async: the memory is pinned for %s, not for %s",
                         owner->pinned_for, context->device->info.name);
     if (!gpi_is_dense(host->ndim, host->shape, host->strides, order, 1))

@@ -130,7 +130,7 @@ gpa_array *gpa_wrap_memory(gpa_context *context, gpa_dtype dtype, int ndim, cons
         gpi_check_flags("wrap_memory", flags,
                         GPA_SHARE_READ_ONLY | GPA_SHARE_NO_WAIT | GPA_SHARE_PINNED))
         return NULL;
-    if (pinned_for && context->backend->dialect != GPI_DIALECT_NONE)
+    if (pinned_for && !gpi_on_host(context))
         return GPI_FAIL_NULL(GPA_ERROR_VALUE,
                              "wrap_memory: pinned memory is host memory; wrap it on cpu, not %s",
                              context->device->info.name);

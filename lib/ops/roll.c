@@ -77,7 +77,7 @@ static gpa_array *roll(gpa_array *x, const int64_t *shifts)
     if (count == 0)
         return gpa_full(gpi_context_of(x), x->dtype, x->ndim, x->shape, x);
     /* A CPU copies blocks several times as fast as it gathers. */
-    if (gpi_context_of(x)->backend->dialect != GPI_DIALECT_NONE)
+    if (!gpi_on_host(gpi_context_of(x)))
         return roll_deferred(x, shifts, count, axes);
 
     /* A stencil rolls one array several times, and each block would compute its part again. */

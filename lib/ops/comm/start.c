@@ -73,7 +73,7 @@ static gpa_status start_data(gpa_comm *comm, const gpi_transport *control, gpi_m
     if (status != GPA_OK || is_on_cuda(comm))
         return status == GPA_OK ? start_nccl(comm) : status;
     comm->data = comm->control;
-    if (comm->context->backend->dialect == GPI_DIALECT_NONE)
+    if (gpi_on_host(comm->context))
         return GPA_OK;
     gpa_release(comm->dock);
     comm->dock = gpa_context_new("cpu", NULL);

@@ -4,11 +4,11 @@
 #include "array/defer.h"
 #include "array/view.h"
 #include "core/arith.h"
+#include "core/context.h"
 #include "ops/checks.h"
 #include "ops/conv/call.h"
 #include "ops/conv/pass.h"
 #include "ops/elementwise.h"
-#include "ops/sort/launch.h"
 
 #include <inttypes.h>
 

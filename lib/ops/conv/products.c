@@ -7,9 +7,9 @@
 #include "array/shape.h"
 #include "array/view.h"
 #include "core/arith.h"
+#include "core/context.h"
 #include "ops/conv/slide.h"
 #include "ops/elementwise.h"
-#include "ops/sort/launch.h"
 
 /* On the host a piece should stay in the cache, at this many bytes for each core; but with fewer
  * places than that, BLAS spends too long on packing the filters. */

@@ -7,8 +7,8 @@
 #include "array/defer.h"
 #include "array/shape.h"
 #include "core/arith.h"
+#include "core/context.h"
 #include "ops/elementwise.h"
-#include "ops/sort/launch.h"
 
 static slide_layout layout_of_images(const gpa_array *x, int64_t channels, bool inputs)
 {

@@ -38,7 +38,7 @@ static gpa_status check_argument(const gpa_kernel *kernel, const gpa_parameter *
     if (scalar)
         return gpi_fail(GPA_ERROR_VALUE, ": needs a weak scalar, not an array");
     if (parameter->kind == GPA_PARAMETER_BYTES)
-        return x->storage && x->size > 0 && gpi_context_of(x)->backend->dialect == GPI_DIALECT_NONE
+        return x->storage && x->size > 0 && gpi_on_host(gpi_context_of(x))
                    ? GPA_OK
                    : gpi_fail(GPA_ERROR_VALUE, ": needs an array on cpu that is not empty");
 

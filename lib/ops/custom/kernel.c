@@ -68,7 +68,7 @@ static gpa_status check_definition(const gpa_context *context, const gpi_definit
 
     if (!context)
         return gpi_fail_null_handle(operation);
-    if (context->backend->dialect == GPI_DIALECT_NONE)
+    if (gpi_on_host(context))
         return gpi_fail(
             GPA_ERROR_UNSUPPORTED,
             "%s: the device \"cpu\" has no compiler. To run custom kernels on a CPU, install PoCL "

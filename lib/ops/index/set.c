@@ -101,7 +101,7 @@ static gpa_status scatter(const char *operation, gpi_scatter s, const gpi_picks 
 {
     gpa_context *context = gpi_context_of(s.target);
     gpa_dtype dtype = s.target->dtype;
-    bool on_host = context->backend->dialect == GPI_DIALECT_NONE;
+    bool on_host = gpi_on_host(context);
 
     gpa_auto gpa_array *own =
         set_aside(value, s.apply == GPI_OP_copy ? dtype : gpi_dtypes[dtype].computed, s.target);

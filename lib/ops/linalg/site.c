@@ -47,7 +47,7 @@ static gpa_status choose_context(gpi_site *site)
     const char *why = !own          ? "OpenCL has no solver library"
                       : own->module ? "this version of cuSOLVER has no routine for it"
                                     : own->info.problem;
-    if (site->home->backend->dialect == GPI_DIALECT_NONE)
+    if (gpi_on_host(site->home))
         return gpi_fail(GPA_ERROR_UNSUPPORTED, "%s: not available on %s: %s", site->operation,
                         device, host->info.problem);
     if (!host->module)

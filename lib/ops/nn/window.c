@@ -6,8 +6,8 @@
 #include "array/defer.h"
 #include "array/shape.h"
 #include "core/arith.h"
+#include "core/context.h"
 #include "ops/elementwise.h"
-#include "ops/sort/launch.h"
 
 gpa_dtype gpi_choice_dtype(const gpi_window *window)
 {

@@ -16,11 +16,6 @@ typedef struct gpi_blueprint {
     char macros[384];
 } gpi_blueprint;
 
-static inline bool gpi_on_host(const gpa_context *context)
-{
-    return context->backend->dialect == GPI_DIALECT_NONE;
-}
-
 /* The work items in each group of every kernel here: a power of two up to 256. */
 int gpi_group_size(const gpa_context *context);
 
