@@ -218,7 +218,9 @@ def _slide(long: ndarray, short: ndarray, mode: str | int) -> ndarray:
     if before and is_inexact(short):
         # The padding would turn an infinity in `short` into NaNs at the ends.
         terms = _core.where(windows(gp.ones_like(long, bool)), terms, 0)
-    return asarray(_core.sum(terms, 1, False), terms.dtype)
+    sums = asarray(_core.sum(terms, 1, False), terms.dtype)
+    del terms  # A debugger may keep this frame, and an array that is held is stored.
+    return sums
 
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> ndarray:

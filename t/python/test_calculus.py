@@ -1,5 +1,7 @@
 """Scans, differences, integrals, interpolation, convolution and polynomials."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -81,6 +83,17 @@ def test_sliding_products_align_as_numpys(name, mode, n, m):
     like_numpy(lambda xp, x: getattr(xp, name)(x[0, :n], x[1, :m], mode), GRID * (1 + 2j), **CLOSE)
 
 
+@pytest.fixture(params=[False, True], ids=["plainly", "with frames kept"])
+def frames_may_be_kept(request):
+    frames, previous = [], sys.getprofile()
+    if request.param:
+        sys.setprofile(lambda frame, *_: frames.append(frame))
+    yield
+    sys.setprofile(previous)
+    frames.clear()
+
+
+@pytest.mark.usefixtures("frames_may_be_kept")
 def test_convolve_does_not_store_its_windows(device):
     signal, taps = gp.asarray(np.ones(20_000, np.float32)), gp.asarray(np.ones(500, np.float32))
     device.synchronize()
