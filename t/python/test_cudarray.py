@@ -408,14 +408,14 @@ def test_the_environment_chooses_the_device_quietly(device):
 
 @pytest.mark.once
 def test_it_says_why_it_is_not_on_cuda():
-    process = start(CUDA_VISIBLE_DEVICES="", GPUARRAY_DEVICE="cpu", CUDARRAY_DEVICE="0")
+    process = start(CUDA_VISIBLE_DEVICES="-1", GPUARRAY_DEVICE="cpu", CUDARRAY_DEVICE="0")
     assert process.stdout == "cpu\n"
     assert "cudarray: using the CPU: " in process.stderr and "cuda0" in process.stderr
 
 
 @pytest.mark.once
 def test_it_says_why_it_is_on_the_cpu_unasked():
-    process = start(CUDA_VISIBLE_DEVICES="")
+    process = start(CUDA_VISIBLE_DEVICES="-1")
     if process.stdout.startswith("opencl"):
         pytest.skip("OpenCL has a GPU")
     assert process.stdout == "cpu\n" and "cudarray: using the CPU: " in process.stderr
