@@ -23,11 +23,15 @@ sanitize/%/Makefile:
 	cd $(@D) && '$(abs_top_srcdir)/configure' --quiet CC='$(SANITIZER_CC)' CXX=no \
 		CFLAGS='$(SANITIZER_CFLAGS) $(SANITIZE_$*)' --without-doxygen $(FEATURES_$*)
 
-# ThreadSanitizer cannot see how the threads of OpenBLAS wait for each other. Python replaces the
-# stack for signals. PoCL has the same kernels to compile as in this build.
+# Python replaces the stack for signals. Up to LLVM 16, the runtime can guess wrong where a loaded
+# library's thread-local storage lies, and the search for leaks then crashes.
+ASAN_WORKAROUNDS = use_sigaltstack=0:intercept_tls_get_addr=0
+
+# ThreadSanitizer cannot see how the threads of OpenBLAS wait for each other. PoCL has the same
+# kernels to compile as in this build.
 SANITIZER_ENVIRONMENT = OPENBLAS_NUM_THREADS=1 \
 	POCL_CACHE_DIR='$(abs_top_builddir)/t/cache/pocl/kcache' \
-	ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1:use_sigaltstack=0 \
+	ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1:$(ASAN_WORKAROUNDS) \
 	LSAN_OPTIONS='suppressions=$(abs_top_srcdir)/t/sanitize/leaks.txt:print_suppressions=0' \
 	UBSAN_OPTIONS=print_stacktrace=1 \
 	TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0
